@@ -1,0 +1,1 @@
+"""condorbot explains HTCondor errors."""

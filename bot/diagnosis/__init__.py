@@ -1,0 +1,1 @@
+"""Records and the catalogue to ranked findings."""

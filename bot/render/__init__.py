@@ -1,0 +1,1 @@
+"""An answer, as JSON or for a terminal."""

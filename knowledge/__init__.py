@@ -1,0 +1,1 @@
+"""What is known about HTCondor: code tables, the catalogue and outside sources."""

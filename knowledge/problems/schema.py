@@ -1,0 +1,76 @@
+"""The rule file format, as docs/rules.md describes it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Step(_Strict):
+    text: str = Field(min_length=1)
+    admin: bool = False
+    since: str | None = Field(default=None, pattern=r"^\d+(\.\d+){0,2}$")
+    otherwise: str | None = None
+
+
+def _step_from_text(step: object) -> object:
+    return {"text": step} if isinstance(step, str) else step
+
+
+class Rule(_Strict):
+    """What problems, harmless lines and how-tos have in common."""
+
+    id: str = Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")
+    title: str = Field(min_length=1)
+    explanation: str = Field(min_length=1)
+    steps: tuple[Annotated[Step, BeforeValidator(_step_from_text)], ...] = ()
+    who: Literal["user", "admin", "nobody"]
+    match: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    unless_anywhere: tuple[str, ...] = ()
+    captures: tuple[str, ...] = ()
+    priority: int = 0
+    causes: tuple[str, ...] = ()
+    cleared_by: tuple[str, ...] = ()
+    confidence: Literal["certain", "likely", "possible"] = "likely"
+    release: Literal["now", "after-fix", "never"] | None = None
+    next: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
+    links: tuple[Annotated[str, Field(pattern=r"^https?://\S+$")], ...] = ()
+    examples: tuple[str, ...] = ()
+    near_misses: tuple[str, ...] = ()
+
+    @property
+    def patterns(self) -> tuple[str, ...]:
+        conditions = self.requires + self.unless + self.unless_anywhere + self.cleared_by
+        return self.match + self.captures + conditions
+
+
+class Problem(Rule):
+    priority: int = Field(ge=1, le=99)
+
+
+class Harmless(Rule):
+    who: Literal["user", "admin", "nobody"] = "nobody"
+    priority: Literal[0] = 0
+    match: tuple[str, ...] = Field(min_length=1)
+
+
+class HowTo(Rule):
+    priority: Literal[0] = 0
+    asks: tuple[str, ...] = Field(min_length=1)
+
+
+class RuleFile(_Strict):
+    disable: tuple[str, ...] = ()
+    problem: tuple[Problem, ...] = ()
+    harmless: tuple[Harmless, ...] = ()
+    howto: tuple[HowTo, ...] = ()
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return (*self.problem, *self.harmless, *self.howto)
