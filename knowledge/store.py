@@ -1,0 +1,128 @@
+"""The SQLite file of sources and their documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from datetime import UTC, datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from sqlite_utils import Database, Migrations
+
+from knowledge.database import explaining_failures, open_database, writing
+from knowledge.documents import Document
+
+DOCUMENT_COLUMNS = tuple(field.name for field in fields(Document))
+
+migrations = Migrations("sources")
+
+
+@migrations(name="001_sources")
+def _create_tables(database: Database) -> None:
+    owned = "source TEXT NOT NULL REFERENCES sources (name) ON DELETE CASCADE"
+    for statement in (
+        """CREATE TABLE sources (
+            name TEXT PRIMARY KEY, kind TEXT NOT NULL, location TEXT NOT NULL UNIQUE,
+            declared INTEGER NOT NULL, last_read TEXT NOT NULL DEFAULT '',
+            last_error TEXT NOT NULL DEFAULT '')""",
+        f"""CREATE TABLE parts (
+            {owned}, name TEXT NOT NULL, fingerprint TEXT NOT NULL,
+            PRIMARY KEY (source, name)) WITHOUT ROWID""",
+        f"""CREATE TABLE documents (
+            key TEXT PRIMARY KEY, {owned}, part TEXT NOT NULL, kind TEXT NOT NULL,
+            title TEXT NOT NULL, url TEXT NOT NULL, date TEXT NOT NULL,
+            unanswered INTEGER NOT NULL, solution TEXT NOT NULL, text TEXT NOT NULL)""",
+        "CREATE INDEX documents_by_part ON documents (source, part)",
+        f"""CREATE TABLE messages (
+            {owned}, key TEXT NOT NULL, id TEXT NOT NULL, parents TEXT NOT NULL,
+            subject TEXT NOT NULL, sent TEXT NOT NULL, author TEXT NOT NULL,
+            maintainer INTEGER NOT NULL, url TEXT NOT NULL, body TEXT NOT NULL,
+            PRIMARY KEY (source, key))""",
+        "CREATE TABLE revision (token TEXT NOT NULL)",
+        "INSERT INTO revision VALUES ('empty')",
+    ):
+        database.execute(statement)
+    for change in ("INSERT", "UPDATE", "DELETE"):
+        database.execute(
+            f"""CREATE TRIGGER revise_on_{change.lower()} AFTER {change} ON documents
+            BEGIN UPDATE revision SET token = lower(hex(randomblob(12))); END"""
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str
+    kind: str
+    location: str
+    declared: bool = False  # by the settings, and so gone when they no longer name it
+    documents: int = 0
+    messages: int = 0  # of mail, which its threads are made from
+    last_read: str = ""  # ISO 8601, UTC: when it was last read without an error
+    last_error: str = ""
+
+
+class Store:
+    """Sources and documents. Readers write to it through `knowledge.sources.shelf.Shelf`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.database = open_database(path, migrations)
+        # A power cut may then undo the last commits, which the next run repeats; it cannot corrupt.
+        self.database.execute("PRAGMA synchronous = NORMAL")
+        self.database.execute("PRAGMA secure_delete = ON")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def documents(self) -> Iterator[Document]:
+        """Every document, in the order of their keys."""
+        with explaining_failures(self.path):
+            query = f"SELECT {', '.join(DOCUMENT_COLUMNS)} FROM documents ORDER BY key"
+            for row in self.database.query(query):
+                yield Document(**row | {"unanswered": bool(row["unanswered"])})
+
+    def revision(self) -> str:
+        """A token that changes whenever a document does, and only then."""
+        with explaining_failures(self.path):
+            return str(self.database.execute("SELECT token FROM revision").fetchone()[0])
+
+    def sources(self) -> list[Source]:
+        query = """SELECT *,
+            (SELECT count(*) FROM documents WHERE source = name) AS documents,
+            (SELECT count(*) FROM messages WHERE source = name) AS messages
+            FROM sources ORDER BY name"""
+        with explaining_failures(self.path):
+            rows = self.database.query(query)
+            return [Source(**row | {"declared": bool(row["declared"])}) for row in rows]
+
+    def add(self, source: Source) -> None:
+        self._write(
+            "INSERT INTO sources (name, kind, location, declared) VALUES (?, ?, ?, ?)",
+            [source.name, source.kind, source.location, source.declared],
+        )
+
+    def remove(self, name: str) -> None:
+        """Forget a source and all that it gave."""
+        self._write("DELETE FROM sources WHERE name = ?", [name])
+
+    def record_reading(self, name: str, error: str) -> None:
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        self._write(
+            "UPDATE sources SET last_error = ?, last_read = iif(?, last_read, ?) WHERE name = ?",
+            [error, bool(error), now, name],
+        )
+
+    def _write(self, statement: str, values: list[object]) -> None:
+        with explaining_failures(self.path), writing(self.database):
+            self.database.execute(statement, values)
