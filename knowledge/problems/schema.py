@@ -43,6 +43,13 @@ class Rule(_Strict):
     links: tuple[Annotated[str, Field(pattern=r"^https?://\S+$")], ...] = ()
     examples: tuple[str, ...] = ()
     near_misses: tuple[str, ...] = ()
+    # Marks a rule that Python reasoning finds, and names the placeholders that it fills.
+    fields: tuple[str, ...] | None = None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        steps = (text for step in self.steps for text in (step.text, step.otherwise) if text)
+        return (self.title, self.explanation, *steps, *self.next)
 
     @property
     def patterns(self) -> tuple[str, ...]:

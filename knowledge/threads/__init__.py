@@ -1,0 +1,27 @@
+"""Digests of solved public threads, in the project's own words."""
+
+import datetime
+import tomllib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Digest(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str
+    title: str
+    url: str = ""  # empty where the thread's address is not known
+    date: datetime.date | None = None
+    problem: str
+    errors: tuple[str, ...] = ()  # as HTCondor printed them
+    solution: str
+
+
+def load_digests() -> list[Digest]:
+    return [
+        Digest.model_validate(table)
+        for path in sorted(Path(__file__).parent.glob("*.toml"))
+        for table in tomllib.loads(path.read_text(encoding="utf-8"))["digest"]
+    ]
