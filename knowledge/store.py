@@ -33,11 +33,12 @@ def _create_tables(database: Database) -> None:
             title TEXT NOT NULL, url TEXT NOT NULL, date TEXT NOT NULL,
             unanswered INTEGER NOT NULL, solution TEXT NOT NULL, text TEXT NOT NULL)""",
         "CREATE INDEX documents_by_part ON documents (source, part)",
-        f"""CREATE TABLE messages (
-            {owned}, key TEXT NOT NULL, id TEXT NOT NULL, parents TEXT NOT NULL,
-            subject TEXT NOT NULL, sent TEXT NOT NULL, author TEXT NOT NULL,
-            maintainer INTEGER NOT NULL, url TEXT NOT NULL, body TEXT NOT NULL,
-            PRIMARY KEY (source, key))""",
+        f"""CREATE TABLE posts (
+            {owned}, part TEXT NOT NULL, digest TEXT NOT NULL, id TEXT NOT NULL,
+            parents TEXT NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL, sent TEXT NOT NULL,
+            author TEXT NOT NULL, maintainer INTEGER NOT NULL, url TEXT NOT NULL,
+            body TEXT NOT NULL, PRIMARY KEY (source, part, digest))""",
+        "CREATE INDEX posts_by_kind ON posts (source, kind, id)",
         "CREATE TABLE revision (token TEXT NOT NULL)",
         "INSERT INTO revision VALUES ('empty')",
     ):
@@ -100,7 +101,8 @@ class Store:
     def sources(self) -> list[Source]:
         query = """SELECT *,
             (SELECT count(*) FROM documents WHERE source = name) AS documents,
-            (SELECT count(*) FROM messages WHERE source = name) AS messages
+            (SELECT count(DISTINCT id) FROM posts WHERE source = name AND kind = 'thread')
+                AS messages
             FROM sources ORDER BY name"""
         with explaining_failures(self.path):
             rows = self.database.query(query)

@@ -1,0 +1,100 @@
+"""Reads what is new in every source: the first half of a rebuild."""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from knowledge.database import explaining_failures
+from knowledge.errors import BadInputError, CondorbotError
+from knowledge.home import Home
+from knowledge.sources.kind import Reading
+from knowledge.sources.registry import KINDS, add_source, recognise, remove_source
+from knowledge.sources.shelf import Progress, Shelf
+from knowledge.store import Source, Store
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceReport:
+    """What one run did to a source, in documents; `skipped` counts what could not be read."""
+
+    name: str
+    new: int = 0
+    changed: int = 0
+    removed: int = 0
+    skipped: int = 0
+    total: int = 0
+    error: str = ""
+
+
+def refresh_sources(
+    store: Store,
+    home: Home,
+    *,
+    declared: Sequence[str],
+    fetch_seconds: float,
+    on_progress: Progress | None = None,
+) -> list[SourceReport]:
+    """A source that fails is reported and keeps what it gave; only a failing store raises."""
+    with explaining_failures(store.path):
+        reports = _sync_declared(store, home, declared)
+        sources = store.sources()
+        timed = [source for source in sources if KINDS[source.kind].is_timed]
+        for source in sources:
+            if source not in timed:
+                shelf = Shelf(store, source.name, on_progress)
+                reports.append(_refresh(store, Reading(source, shelf, home, fetch_seconds)))
+        deadline = time.monotonic() + fetch_seconds
+        for done, source in enumerate(timed):
+            share = (deadline - time.monotonic()) / (len(timed) - done)
+            shelf = Shelf(store, source.name, on_progress)
+            reports.append(_refresh(store, Reading(source, shelf, home, share)))
+    return reports
+
+
+def _sync_declared(store: Store, home: Home, declared: Sequence[str]) -> list[SourceReport]:
+    reports = []
+    wanted: dict[str, Source] = {}
+    for location in declared:
+        try:
+            source = recognise(location)
+        except BadInputError as error:
+            reports.append(SourceReport("settings", error=str(error)))
+        else:
+            wanted[source.location] = replace(source, declared=True)
+    if not reports:  # a mistyped entry must not cost the source that it was meant to name
+        for source in store.sources():
+            if source.declared and source.location not in wanted:
+                remove_source(store, home, source)
+                reports.append(SourceReport(source.name, removed=source.documents))
+    for source in wanted.values():
+        add_source(store, source)
+    return reports
+
+
+def _refresh(store: Store, reading: Reading) -> SourceReport:
+    name, tally = reading.source.name, reading.shelf.tally
+    error = _attempt(reading)
+    store.record_reading(name, error)
+    total = sum(source.documents for source in store.sources() if source.name == name)
+    return SourceReport(
+        name, tally["new"], tally["changed"], tally["removed"], tally["skipped"], total, error
+    )
+
+
+def _attempt(reading: Reading) -> str:
+    try:
+        KINDS[reading.source.kind].read(reading)
+    except (CondorbotError, OSError) as error:
+        return str(error)
+    except sqlite3.IntegrityError:
+        return "It was removed while it was being read."
+    except sqlite3.Error:
+        raise
+    except Exception as error:  # a fault in one reader must not stop the other sources
+        logger.exception("reading %s failed", reading.source.name)
+        return f"Reading it failed: {error!r}."
+    return ""

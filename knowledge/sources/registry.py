@@ -1,0 +1,56 @@
+"""The kinds of source, and adding and removing one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from knowledge.database import writing
+from knowledge.errors import BadInputError
+from knowledge.home import Home
+from knowledge.sources.files import Files
+from knowledge.sources.kind import Kind
+from knowledge.store import Source, Store
+
+# The first to recognise a location gets it.
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Files(),)}
+
+
+def recognise(location: str) -> Source:
+    for kind in KINDS.values():
+        if location.strip() and (source := kind.recognise(location.strip())):
+            return source
+    raise BadInputError(f"{location!r} is not a path, an http(s) URL or a preset.")
+
+
+def add_source(store: Store, source: Source) -> Source:
+    """Register a source under a name of its own, unless its location is known already."""
+    with writing(store.database):
+        known = store.sources()
+        if same := next((other for other in known if other.location == source.location), None):
+            return same
+        source = _with_free_name(source, known)
+        store.add(source)
+    return source
+
+
+def remove_source(store: Store, home: Home, source: Source) -> None:
+    KINDS[source.kind].clean_up(source, home)
+    store.remove(source.name)
+
+
+def list_sources(store: Store, declared: Sequence[str]) -> list[Source]:
+    """The stored sources, and those that the settings declare but no rebuild has met yet."""
+    sources = store.sources()
+    for location in declared:
+        source = replace(recognise(location), declared=True)
+        if all(other.location != source.location for other in sources):
+            sources.append(_with_free_name(source, sources))
+    return sources
+
+
+def _with_free_name(source: Source, others: Sequence[Source]) -> Source:
+    taken = {other.name for other in others}
+    stem = re.sub(r"[^\w.]+", "-", source.name).strip("-.") or source.kind
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return replace(source, name=next(name for name in names if name not in taken))
