@@ -1,6 +1,9 @@
 """What goes into a search, and what comes out."""
 
 from dataclasses import dataclass
+from typing import Self
+
+from knowledge.log_lines import looks_like_error, looks_printed, strip_header
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +12,28 @@ class Query:
 
     errors: tuple[str, ...] = ()  # error lines without their log headers, the deciding one first
     prose: str = ""  # the asker's own words
+    context: tuple[str, ...] = ()  # other printed lines, without their headers
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Sort the lines of a text that no parser has seen."""
+        errors, prose, context = [], [], []
+        fenced = False
+        for raw in text.splitlines():
+            line = raw.lstrip("> \t").strip("`")
+            on_one_line = raw.count("```") > 1
+            if not (fenced or on_one_line or raw[:1].isspace() or looks_printed(line)):
+                prose.append(line)
+            elif looks_like_error(line):
+                errors.append(strip_header(line))
+            else:
+                context.append(strip_header(line))
+            fenced ^= raw.count("```") % 2 == 1
+        return cls(_distinct(errors), " ".join(_distinct(prose)), _distinct(context))
+
+
+def _distinct(lines: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, lines))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,3 +44,12 @@ class Hit:
     excerpt: str  # for a thread, the reply that solved it
     score: float
     date: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RuleMatch:
+    """A catalogue entry that a question resembles."""
+
+    id: str
+    similarity: float | None  # the cosine to its nearest ask or title; None without a model
+    overlap: float  # the share of the question's words, weighted by rarity, that it holds

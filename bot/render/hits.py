@@ -1,0 +1,52 @@
+"""Search hits, for the terminal and as JSON."""
+
+from collections.abc import Iterable
+from datetime import date
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from index.passages import shorten
+from index.query import Hit
+
+OLD_YEARS = 3  # HTCondor has had a few long-term releases since, so the advice may be stale
+EXCERPT_CHARACTERS = 300
+
+
+def hit_json(hit: Hit) -> dict[str, object]:
+    return {
+        "title": hit.title,
+        "url": hit.url,
+        "kind": hit.kind,
+        "excerpt": hit.excerpt,
+        "score": hit.score,
+        "date": hit.date,
+    }
+
+
+def describe_date(day: str, today: date | None = None) -> str:
+    """`2011-04-20, 15 years old`, or the day alone while it is recent."""
+    try:
+        years = int(((today or date.today()) - date.fromisoformat(day)).days / 365.25)
+    except ValueError:
+        return day
+    return f"{day}, {years} years old" if years >= OLD_YEARS else day
+
+
+def print_hits(console: Console, hits: Iterable[Hit]) -> None:
+    for position, hit in enumerate(hits):
+        if position:
+            console.print()
+        about = ", ".join(filter(None, (hit.kind, describe_date(hit.date))))
+        console.print(Text.assemble((_printable(hit.title), "bold"), (f" ({about})", "dim")))
+        lines = [line for line in hit.excerpt.splitlines() if line.strip()]
+        if excerpt := shorten("\n".join(map(_printable, lines)), EXCERPT_CHARACTERS):
+            console.print(Padding(Text(excerpt), (0, 0, 0, 2), expand=False))
+        if hit.url:
+            console.print(Text(f"  {_printable(hit.url)}", style="cyan"), soft_wrap=True)
+
+
+def _printable(line: str) -> str:
+    """Other people's mail must not send escape sequences to the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)

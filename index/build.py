@@ -1,0 +1,179 @@
+"""Writes one generation of the index into a folder."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from index.encoder import PROBE, find_light_pooling
+from index.generations import (
+    DATABASE,
+    PASSAGE_VECTORS,
+    RULE_VECTORS,
+    Generation,
+    Manifest,
+    describe,
+)
+from index.models import FullModel, ModelUnavailableError
+from index.passages import analyse, shorten
+from index.progress import OnProgress
+from index.terms import terms_of
+from index.vector_cache import VectorCache
+from index.vectors import write_vectors
+from knowledge.documents import Document
+from knowledge.problems import Rule
+from knowledge.problems.placeholders import fill
+
+EXCERPT_CHARACTERS = 600
+EMBEDDING_BATCH = 64  # the most work that an interruption can lose
+
+SCHEMA = """
+PRAGMA journal_mode = MEMORY; -- a draft that fails is thrown away
+PRAGMA synchronous = OFF;
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY, kind TEXT, title TEXT, url TEXT, date TEXT, excerpt TEXT,
+    unanswered INTEGER, title_terms TEXT, text_terms TEXT, error_terms TEXT);
+CREATE VIRTUAL TABLE keywords USING fts5 (
+    title_terms, text_terms, error_terms, content = documents, content_rowid = id,
+    tokenize = "ascii tokenchars '_'");
+CREATE TABLE frequencies (term TEXT PRIMARY KEY, documents INTEGER) WITHOUT ROWID;
+CREATE TABLE passages (number INTEGER PRIMARY KEY, document INTEGER);
+CREATE INDEX passages_by_document ON passages (document);
+CREATE TABLE rules (id TEXT PRIMARY KEY, terms TEXT);
+CREATE TABLE asks (number INTEGER PRIMARY KEY, rule TEXT);
+CREATE TABLE totals (name TEXT PRIMARY KEY, value INTEGER);
+"""
+FINISH = """
+INSERT INTO keywords (keywords) VALUES ('rebuild');
+INSERT INTO keywords (keywords) VALUES ('optimize');
+CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab (main, keywords, row);
+INSERT INTO frequencies SELECT term, doc FROM vocabulary;
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    generation: Generation
+    keys: set[int]  # of the vectors that it needs
+    embedded: int
+    model_error: str
+
+
+class Builder:
+    """Takes documents and rules, embeds the passages that the cache lacks, and writes the files."""
+
+    def __init__(self, folder: Path, cache: VectorCache, on_progress: OnProgress) -> None:
+        self._folder = folder
+        self._cache = cache
+        self._on_progress = on_progress
+        self._database = Database(folder / DATABASE, execute_plugins=False)
+        self._database.executescript(SCHEMA)
+        self._passages: list[tuple[int, int]] = []  # the key of the vector, and its document
+        self._asks: list[tuple[int, str]] = []  # the key of the vector, and its rule
+        self._missing: dict[int, str] = {}
+        self._totals: Counter[str] = Counter()
+        self._probe = self._want(PROBE)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add_documents(self, documents: Iterable[Document], *, embed: bool = True) -> None:
+        """Without `embed`, they get only the vectors that are in the cache already."""
+        self._insert("documents", (self._row(document, embed) for document in documents))
+
+    def add_rules(self, rules: Iterable[Rule]) -> None:
+        rows = []
+        for rule in rules:
+            asks = dict.fromkeys((fill(rule.title, {}), *rule.asks))
+            self._asks += [(self._want(ask), rule.id) for ask in asks]
+            terms = terms_of(" ".join((*asks, fill(rule.explanation, {}))))
+            rows.append((rule.id, " ".join(dict.fromkeys(terms))))
+        self._insert("rules", rows)
+
+    def finish(self, model: str, fingerprint: str) -> Draft:
+        known = len(self._cache.keys)
+        pooling, model_error = self._embed_missing(model)
+        self._on_progress("Writing the index", 0, None)
+        stored = self._write_vectors(PASSAGE_VECTORS, "passages", self._passages)
+        stored += self._write_vectors(RULE_VECTORS, "asks", self._asks)
+        self._insert("totals", self._totals.items())
+        self._database.executescript(FINISH)
+        self.close()
+        manifest = Manifest(
+            built_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            fingerprint=fingerprint,
+            model=model if stored else "",
+            pooling=pooling,
+            documents=self._totals["documents"],
+            passages=len(self._passages),
+            unembedded=len(self._passages) + len(self._asks) - stored,
+            files={path.name: describe(path) for path in sorted(self._folder.iterdir())},
+        )
+        keys = {self._probe, *(key for key, _ in (*self._passages, *self._asks))}
+        embedded = len(self._cache.keys) - known
+        return Draft(Generation(self._folder, manifest), keys, embedded, model_error)
+
+    def _row(self, document: Document, embed: bool) -> tuple[object, ...]:
+        analysis = analyse(document)
+        self._totals.update(documents=1, terms=len(analysis.text_terms))
+        number = self._totals["documents"]
+        if number % 200 == 0:
+            self._on_progress("Reading documents", number, None)
+        find_key = self._want if embed else self._cache.key
+        self._passages += [(find_key(passage), number) for passage in analysis.passages]
+        excerpt = shorten(document.solution or document.text, EXCERPT_CHARACTERS)
+        shown = (document.kind, document.title, document.url, document.date, excerpt)
+        terms = (analysis.title_terms, analysis.text_terms, analysis.error_terms)
+        return (number, *shown, document.unanswered, *map(" ".join, terms))
+
+    def _want(self, text: str) -> int:
+        key = self._cache.key(text)
+        if key not in self._cache.keys:
+            self._missing[key] = text
+        return key
+
+    def _embed_missing(self, model: str) -> tuple[str, str]:
+        """Returns the pooling of the light encoder, and why the model cannot be had."""
+        loaded, problem = None, ""
+        try:
+            if self._missing:
+                loaded = self._load(model)
+                self._embed(loaded)
+        except ModelUnavailableError as error:
+            problem = str(error)
+        if self._probe not in self._cache.keys:
+            return "", problem
+        pooling = find_light_pooling(model, self._cache.get([self._probe])[0])
+        try:
+            if not (pooling or loaded or problem):
+                self._load(model)  # queries will need it, and they never download
+        except ModelUnavailableError as error:
+            problem = str(error)
+        return pooling, problem
+
+    def _load(self, model: str) -> FullModel:
+        self._on_progress("Loading the model", 0, None)
+        return FullModel(model, download=True)
+
+    def _embed(self, model: FullModel) -> None:
+        # Passages of one length need no padding. Longest first, the time left only falls.
+        keys = sorted(self._missing, key=lambda key: len(self._missing[key]), reverse=True)
+        for start in range(0, len(keys), EMBEDDING_BATCH):
+            self._on_progress("Embedding passages", start, len(keys))
+            batch = keys[start : start + EMBEDDING_BATCH]
+            self._cache.put(batch, model.encode([self._missing.pop(key) for key in batch]))
+
+    def _write_vectors(self, name: str, table: str, owners: Iterable[tuple[int, object]]) -> int:
+        stored = [(key, owner) for key, owner in owners if key in self._cache.keys]
+        if stored:
+            write_vectors(self._folder / name, [key for key, _ in stored], self._cache.get)
+            self._insert(table, ((number, owner) for number, (_, owner) in enumerate(stored)))
+        return len(stored)
+
+    def _insert(self, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+        marks = ", ".join("?" * len(self._database.table(table).columns))
+        with self._database.atomic():
+            self._database.conn.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
