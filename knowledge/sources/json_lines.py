@@ -3,15 +3,14 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from knowledge.documents import Document
 from knowledge.errors import BadInputError
 from knowledge.sources.posts import digest_of, parse_time
+from knowledge.sources.shelf import Skip
 from knowledge.sources.text import tidy
-
-Skip = Callable[[str, object], None]
 
 _TICKET_URL = re.compile(r"ticket|show_bug|/issues/|/browse/")
 

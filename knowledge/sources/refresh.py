@@ -12,6 +12,7 @@ from knowledge.home import Home
 from knowledge.sources.kind import Reading
 from knowledge.sources.registry import KINDS, add_source, recognise, remove_source
 from knowledge.sources.shelf import Progress, Shelf
+from knowledge.sources.threads import update_threads
 from knowledge.store import Source, Store
 
 logger = logging.getLogger(__name__)
@@ -87,7 +88,12 @@ def _refresh(store: Store, reading: Reading) -> SourceReport:
 
 def _attempt(reading: Reading) -> str:
     try:
-        KINDS[reading.source.kind].read(reading)
+        try:
+            KINDS[reading.source.kind].read(reading)
+        except (CondorbotError, OSError):
+            update_threads(reading.shelf)  # what came before the failure is still worth having
+            raise
+        update_threads(reading.shelf)
     except (CondorbotError, OSError) as error:
         return str(error)
     except sqlite3.IntegrityError:

@@ -8,12 +8,13 @@ from itertools import count
 from knowledge.database import writing
 from knowledge.errors import BadInputError
 from knowledge.home import Home
+from knowledge.sources.archive import Archive
 from knowledge.sources.files import Files
 from knowledge.sources.kind import Kind
 from knowledge.store import Source, Store
 
 # The first to recognise a location gets it.
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Files(),)}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Archive(), Files())}
 
 
 def recognise(location: str) -> Source:

@@ -1,12 +1,10 @@
 """One source's share of the store. All that is stored passes here, to lose its secrets."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict, fields, replace
-from itertools import groupby
 from typing import Any
 
 from knowledge.addresses import remove_addresses
@@ -21,10 +19,12 @@ logger = logging.getLogger(__name__)
 # Called with a source's name and how many messages and documents it has given in this run.
 Progress = Callable[[str, int], None]
 
+# Called with what cannot be read, and why.
+Skip = Callable[[str, object], None]
+
 THREADS_ARE_CURRENT = "threaded"  # a part that is dropped whenever a post comes or goes
 _MOST_WARNINGS = 10
 _POST_COLUMNS = tuple(field.name for field in fields(Post))
-_QUOTE_MARKS = re.compile(r"(?:> ?){0,50}")
 
 
 class Shelf:
@@ -80,7 +80,7 @@ class Shelf:
             asdict(post)
             | {"source": self.source, "part": part, "digest": digest}
             | {"parents": " ".join(post.parents), "subject": _sanitise(post.subject)}
-            | {"url": _sanitise_url(post.url), "body": _sanitise_quoted(post.body)}
+            | {"url": redact(post.url).text, "body": _sanitise(post.body)}
             for digest, post in posts.items()
         ]
         if rows:
@@ -119,7 +119,7 @@ class Shelf:
             title=" ".join(_sanitise(document.title).split()),
             text=_sanitise(document.text),
             solution=_sanitise(document.solution),
-            url=_sanitise_url(document.url),
+            url=redact(document.url).text,
         )
 
     def _replace_documents(self, part: str, documents: Mapping[str, Document]) -> None:
@@ -149,25 +149,5 @@ class Shelf:
             self._on_progress(self.source, self.tally["read"])
 
 
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "")
-
-
 def _sanitise(text: str) -> str:
-    return remove_addresses(redact(_storable(text)).text) if text else ""
-
-
-def _sanitise_url(url: str) -> str:
-    redacted = redact(_storable(url))
-    return redacted.text if redacted.secrets else _storable(url)
-
-
-def _sanitise_quoted(body: str) -> str:
-    """Quote marks would hide a secret that spans lines, so take them off meanwhile."""
-    lines = []
-    split = ((_QUOTE_MARKS.match(line), line) for line in body.split("\n"))
-    marked = [(marks[0].count(">"), line[marks.end() :]) for marks, line in split if marks]
-    for depth, run in groupby(marked, key=lambda pair: pair[0]):
-        text = _sanitise("\n".join(line for _, line in run))
-        lines += ["> " * depth + line for line in text.split("\n")]
-    return "\n".join(lines)
+    return remove_addresses(redact(text.replace("\0", "")).text) if text else ""

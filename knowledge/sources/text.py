@@ -38,6 +38,12 @@ def decode(data: bytes, declared: str | None = None) -> str:
     return "".join(map(_decode_western, data.splitlines(keepends=True)))
 
 
+def is_wide(data: bytes) -> bool:
+    """Whether it is UTF-16 or UTF-32, which cannot be split into lines as bytes."""
+    marks = tuple(mark for mark in _BYTE_ORDER_MARKS if mark != codecs.BOM_UTF8)
+    return data.startswith(marks) or _unmarked_utf16(data) is not None
+
+
 def tidy(text: str) -> str:
     """Mend mojibake and line ends, and drop control characters."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
