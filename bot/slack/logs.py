@@ -1,0 +1,35 @@
+"""The bot's log, which never holds a paste or a token."""
+
+import logging
+import sys
+import traceback
+from types import TracebackType
+
+from knowledge.errors import BadInputError, CondorbotError
+from knowledge.redaction import redact
+
+_ExceptionInfo = tuple[type[BaseException], BaseException, TracebackType | None]
+
+
+class DiscreetFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record.exc_text = None  # another handler's rendering of the exception
+        return redact(super().format(record)).text
+
+    def formatException(self, ei: _ExceptionInfo | tuple[None, None, None]) -> str:  # noqa: N802
+        """The frames and the type, but not the message: that often quotes the input."""
+        error, lines = ei[1], ["Traceback (most recent call last):\n"]
+        is_ours = isinstance(error, CondorbotError)
+        message = f": {error}" if is_ours and not isinstance(error, BadInputError) else ""
+        lines += traceback.format_tb(ei[2])
+        return "".join(lines) + f"{type(error).__qualname__}{message}"
+
+
+def configure_logging() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(DiscreetFormatter("%(asctime)s %(levelname)s %(message)s"))
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("bot").setLevel(logging.INFO)
+    # The Web API client logs the body of a reply that it cannot decode; `api` reports the failure.
+    logging.getLogger("slack_sdk.web").setLevel(logging.CRITICAL)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

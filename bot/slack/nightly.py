@@ -1,0 +1,76 @@
+"""The work that the clock starts: the nightly rebuild, and forgetting old questions."""
+
+import logging
+import threading
+import time
+from datetime import datetime, timedelta
+from datetime import time as time_of_day
+
+from bot.indexing import rebuild_in_child
+from bot.slack.settings import SlackSettings
+from bot.slack.store import Store
+from bot.slack.store.tasks import Kind, Requester
+from bot.slack.workers import Workers
+from index.status import read_status
+from knowledge.redaction import redact
+
+_TICK_SECONDS = 1
+_FORGET_EVERY_SECONDS = 3600
+
+log = logging.getLogger(__name__)
+
+
+def latest_occurrence(at: time_of_day, now: float) -> float:
+    """When the clock last showed this time. Summer time can neither skip nor repeat it."""
+    today = datetime.fromtimestamp(now, at.tzinfo).date()
+    days = (today, today - timedelta(days=1))
+    return next(moment for day in days if (moment := datetime.combine(day, at).timestamp()) <= now)
+
+
+class Nightly:
+    def __init__(
+        self, settings: SlackSettings, store: Store, workers: Workers, stop: threading.Event
+    ) -> None:
+        self._settings = settings
+        self._store = store
+        self._workers = workers
+        self._stop = stop
+        status = read_status(settings.home)
+        # From the index and not from now, so that a night missed while down is made up at once.
+        moments = filter(None, (status.built_at, status.last_success))
+        self._rebuilt_at = max((moment.timestamp() for moment in moments), default=0)
+        self._forgot_at = 0.0
+
+    def run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                self.tick(time.time())
+            except Exception:
+                log.exception("Scheduled work failed.")
+            self._stop.wait(_TICK_SECONDS)
+
+    def tick(self, now: float) -> None:
+        if now - self._forgot_at >= _FORGET_EVERY_SECONDS:
+            self._forgot_at = now
+            self._store.forget_old(now, self._settings.keep_days)
+        due = latest_occurrence(self._settings.rebuild_at, now)
+        if self._rebuilt_at < due:
+            self._rebuilt_at = now
+            self._rebuild(due)
+
+    def _rebuild(self, due: float) -> None:
+        log.info("Rebuilding the index.")
+        try:
+            if rebuild_in_child(self._settings, self._stop):
+                return log.info("The index is rebuilt.")
+            reason = read_status(self._settings.home).last_error
+        except Exception as error:
+            reason = str(error)
+        if self._stop.is_set():
+            return None
+        report = redact(
+            f"The nightly rebuild failed. {reason or 'The log says why.'} "
+            "I go on answering; run `condorbot doctor` on my host."
+        ).text
+        log.error("%s", report)
+        return self._workers.add(Kind.ALERT_STAFF, Requester(), f"rebuild-{due:.0f}", report)

@@ -1,0 +1,1 @@
+"""Answers, look-ups and views as Block Kit. Nothing here calls Slack."""

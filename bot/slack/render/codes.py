@@ -1,0 +1,105 @@
+"""Codes and look-ups."""
+
+from collections.abc import Iterator
+
+from bot.slack import blocks
+from bot.slack.blocks import Block, Inline, bold, listing, paragraph, prose, text
+from bot.slack.manifest import COMMAND
+from bot.slack.store.questions import Reply
+from knowledge.codes import Code, Lookup
+
+_MOST_IN_FULL = 2
+_ROWS_PER_BLOCK = 12
+
+_WHO = {"user": "you", "admin": "an administrator", "nobody": "nobody"}
+_RELEASE = {
+    "now": "`condor_release` may be all that it takes.",
+    "after-fix": "`condor_release` helps once the cause is fixed.",
+    "never": "`condor_release` does not help.",
+}
+_WAYS_TO_ASK = (
+    "Mention me with an error, a log or a question, or send it to me directly. Files work too.",
+    'Mention me in a thread, or choose "Explain this" in the menu of any message.',
+    f"Look up a number, privately: `{COMMAND} 107`, `{COMMAND} signal 25`, `{COMMAND} hold 13 2`",
+    f"Or a name, or a whole table: `{COMMAND} ENOSPC`, `{COMMAND} hold`",
+)
+
+
+def help_blocks() -> list[Block]:
+    return [blocks.headline("I explain HTCondor errors"), listing(map(prose, _WAYS_TO_ASK))]
+
+
+def help_reply() -> Reply:
+    return Reply("Send me an HTCondor error, a log, a question or a code.", [help_blocks()])
+
+
+def sentence_reply(sentence: str) -> Reply:
+    return Reply(sentence, [[paragraph(*prose(sentence))]])
+
+
+def lookup_reply(lookup: Lookup) -> Reply:
+    if lookup.kind == "help":
+        return help_reply()
+    first = [paragraph(*prose(lookup.message))] if lookup.message else []
+    rest: list[Block] = []
+    details = [block for code in lookup.codes for block in code_details(code)]
+    if lookup.kind == "listing":
+        first += _rows(lookup.codes)
+    elif len(lookup.codes) <= _MOST_IN_FULL:
+        first += details
+    else:
+        first += map(_meaning, lookup.codes)
+        rest = details
+    if lookup.suggestions:
+        suggestions = " or ".join(f"`{query}`" for query in lookup.suggestions)
+        first.append(paragraph(*prose(f"Did you mean {suggestions}?")))
+    if not first:
+        return sentence_reply(f"I know no such code. `{COMMAND} help` gives examples.")
+    summary = lookup.message or blocks.words_of(first[0])
+    return Reply(summary, [*blocks.paginate(first), *blocks.paginate(rest)])
+
+
+def code_line(code: Code) -> list[Inline]:
+    return [bold(_label(code)), *prose(f": {code.summary}")]
+
+
+def code_details(code: Code) -> Iterator[Block]:
+    yield _meaning(code)
+    facts = {
+        "Usual causes": code.causes,
+        "Who must act": _WHO.get(code.who, ""),
+        "What to do": " ".join(filter(None, (code.fix, _RELEASE.get(code.release)))),
+        "Subcode": code.subcode,
+        "Default": code.default and f"`{code.default}`",
+        "Note": code.note,
+    }
+    items = [[bold(f"{label}: "), *prose(fact)] for label, fact in facts.items() if fact]
+    if code.url:
+        items.append([blocks.link(code.url)])
+    if items:
+        yield listing(items)
+
+
+def _label(code: Code) -> str:
+    number = "" if code.value is None else str(code.value)
+    remarks = ", ".join(filter(None, (code.platform, "retired" if code.retired else "")))
+    return " ".join(filter(None, (code.table, number, code.name, remarks and f"({remarks})")))
+
+
+def _meaning(code: Code) -> Block:
+    inlines = [bold(_label(code)), text("\n"), *prose(code.meaning)]
+    for label, fact in (("Derived", code.derived), ("Where you see it", code.seen)):
+        if fact:
+            inlines += [text(f"\n{label}: ", italic=True), *prose(fact)]
+    return paragraph(*inlines)
+
+
+def _rows(codes: tuple[Code, ...]) -> Iterator[Block]:
+    """One text for many rows, since markup counts against the size of a message."""
+    rows = [
+        f"{_label(code).removeprefix(code.table).strip()}: {code.summary}".replace("`", "")
+        for code in codes
+    ]
+    for start in range(0, len(rows), _ROWS_PER_BLOCK):
+        chunk = (blocks.clip(row, 240) for row in rows[start : start + _ROWS_PER_BLOCK])
+        yield paragraph(text("\n".join(chunk)))

@@ -1,0 +1,51 @@
+"""A stored reply as a message with buttons, and the summary that staff get."""
+
+from collections.abc import Iterator
+
+from bot.slack import blocks
+from bot.slack.blocks import Inline, Message, button, paragraph, text
+from bot.slack.store.questions import Question, Reply
+from bot.slack.store.tasks import Kind
+from knowledge.addresses import remove_addresses
+
+_LONGEST_EXCERPT = 700
+
+
+def first_page(question: Question, reply: Reply, *, has_staff: bool, shareable: bool) -> Message:
+    buttons = list(_show_more(question, reply, 0))
+    if question.verdict:
+        buttons.append(button("Helpful", Kind.HELPFUL, question.id))
+        buttons.append(button("Not helpful", Kind.NOT_HELPFUL, question.id))
+    if question.verdict and has_staff:
+        buttons.append(button("Ask staff", Kind.ASK_STAFF, question.id))
+    if shareable:
+        buttons.append(button("Share to channel", Kind.SHARE, question.id))
+    return _with_buttons(reply, 0, buttons)
+
+
+def later_page(question: Question, reply: Reply, number: int) -> Message:
+    return _with_buttons(reply, number, list(_show_more(question, reply, number)))
+
+
+def staff_summary(question: Question, thread_url: str) -> Message:
+    where = [text(" in "), blocks.link(thread_url, "this thread")] if thread_url else []
+    content = [paragraph(blocks.user(question.asker), text(" needs help"), *where)]
+    if question.text:
+        excerpt = remove_addresses(question.text[: 2 * _LONGEST_EXCERPT])
+        content.append(blocks.preformatted([blocks.clip(excerpt, _LONGEST_EXCERPT)]))
+    if question.error_line and question.error_line not in question.text[:_LONGEST_EXCERPT]:
+        content.append(blocks.preformatted([remove_addresses(question.error_line)]))
+    said = remove_addresses(question.reply.summary) if question.reply else ""
+    content.append(paragraph(blocks.bold("I said: "), *blocks.prose(said)))
+    return Message(f"Someone needs help. I said: {said}", next(blocks.paginate(content)))
+
+
+def _show_more(question: Question, reply: Reply, shown: int) -> Iterator[Inline]:
+    if shown + 1 < len(reply.pages):
+        yield button("Show more", Kind.SHOW_MORE, f"{question.id}:{shown + 1}")
+
+
+def _with_buttons(reply: Reply, number: int, buttons: list[Inline]) -> Message:
+    return Message(
+        reply.summary, reply.pages[number] + ([blocks.actions(*buttons)] if buttons else [])
+    )

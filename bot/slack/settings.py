@@ -1,0 +1,81 @@
+"""The settings that only the Slack bot reads."""
+
+from datetime import time
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic_settings import NoDecode
+
+from bot.settings import Settings
+
+
+def _split_on_commas(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return value.translate(str.maketrans(",[]\"'", "     ")).split()
+
+
+UserId = Annotated[str, Field(pattern=r"^[UW][A-Z0-9]+$")]
+ChannelId = Annotated[str, Field(pattern=r"^[CG][A-Z0-9]+$")]
+
+
+class SlackSettings(Settings):
+    """A field with an alias has no `CONDORBOT_` prefix in the environment."""
+
+    slack_bot_token: SecretStr | None = Field(
+        default=None, validation_alias="slack_bot_token", description="The bot token: `xoxb-...`."
+    )
+    slack_app_token: SecretStr | None = Field(
+        default=None,
+        validation_alias="slack_app_token",
+        description="The app-level token, for Socket Mode: `xapp-...`.",
+    )
+    slack_signing_secret: SecretStr | None = Field(
+        default=None,
+        validation_alias="slack_signing_secret",
+        description="The app's signing secret, for `serve --http`.",
+    )
+    slack_api_url: str = Field(
+        default="https://slack.com/api/",
+        validation_alias="slack_api_url",
+        pattern=r"^https?://[^/\s]+\S*$",
+        description="The address of Slack's Web API. Files may be downloaded from it too.",
+    )
+    port: int = Field(
+        default=3000,
+        ge=0,
+        le=65535,
+        validation_alias="port",
+        description="The port that `serve --http` listens on.",
+    )
+    listen_host: str = Field(
+        default="0.0.0.0", description="The address that `serve --http` listens on."
+    )
+    staff: Annotated[list[UserId], NoDecode, BeforeValidator(_split_on_commas)] = Field(
+        default=[], description="Member ids of those who may save site answers and retract replies."
+    )
+    staff_channel: ChannelId | None = Field(
+        default=None, description='The id of the channel for "Ask staff" and failed rebuilds.'
+    )
+    allowed_channels: Annotated[list[ChannelId], NoDecode, BeforeValidator(_split_on_commas)] = (
+        Field(default=[], description="Ids of the only channels to post in. Default: any.")
+    )
+    questions_per_minute: int = Field(
+        default=20, gt=0, description="How many questions of one user are answered in a minute."
+    )
+    keep_days: int = Field(
+        default=30, gt=0, description="How many days a question and its feedback are kept."
+    )
+    rebuild_at: time = Field(
+        default=time(3), description="When the index is rebuilt each night, in local time."
+    )
+
+    @field_validator("slack_api_url")
+    @classmethod
+    def _end_with_slash(cls, url: str) -> str:
+        return url.rstrip("/") + "/"
+
+    def may_post_in(self, channel: str) -> bool:
+        """Direct messages, whose ids begin with D, are always answered."""
+        allowed = (*self.allowed_channels, self.staff_channel)
+        return not self.allowed_channels or channel in allowed or channel.startswith("D")

@@ -1,0 +1,117 @@
+"""The two ways in which Slack reaches the app."""
+
+import json
+import logging
+import select
+import threading
+from collections.abc import Callable, Iterable
+from typing import Protocol
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import waitress
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.adapter.wsgi import SlackRequestHandler
+
+from bot.slack.manifest import EVENTS_PATH
+from knowledge.errors import CondorbotError
+
+HEALTH_PATH = "/health"
+_LARGEST_REQUEST_BYTES = 4_000_000
+_HANG_UP = getattr(select, "POLLRDHUP", 0)  # Linux only
+
+log = logging.getLogger(__name__)
+
+
+class Transport(Protocol):
+    def start(self) -> None: ...
+
+    def tend(self) -> None:
+        """Called a few times a second."""
+
+    def stop(self) -> None:
+        """Take no more requests. Slack sends an event again if it was not acknowledged."""
+
+
+class SocketTransport:
+    def __init__(self, app: App, app_token: str, first_url: str) -> None:
+        # The client's frame reader recurses once for each buffer of a burst.
+        handler = SocketModeHandler(app, app_token, ping_interval=5, receive_buffer_size=1 << 20)
+        self._client = handler.client
+        self._client.wss_uri = first_url
+
+    def start(self) -> None:
+        self._client.connect()
+        if self._client.is_connected():
+            log.info("Connected to Slack over Socket Mode.")
+        else:
+            log.warning("Slack's socket did not open; trying again every few seconds.")
+
+    def tend(self) -> None:
+        """Make up for two slow reactions of the client, each of which delays acknowledgements."""
+        session = self._client.current_session
+        if session is None or (connection := session.sock) is None:
+            return
+        try:
+            # When Slack asks for a new socket, that is not read until a read of the old one ends.
+            connection.settimeout(1)
+            # A socket dropped without a closing frame is noticed only after five failed pings.
+            watcher = select.poll()
+            watcher.register(connection, _HANG_UP)
+            if watcher.poll(0):
+                log.warning("The socket to Slack was dropped; reconnecting.")
+                session.close()
+                self._client.connect_to_new_endpoint()
+        except Exception as error:
+            log.warning("The socket is down (%s); trying again shortly.", type(error).__name__)
+
+    def stop(self) -> None:
+        self._client.close()
+
+
+class HttpTransport:
+    def __init__(self, app: App, host: str, port: int, count_pending: Callable[[], int]) -> None:
+        self._slack = SlackRequestHandler(app, EVENTS_PATH)
+        self._address = (host, port)
+        self._count_pending = count_pending
+        self._is_open = True
+
+    def start(self) -> None:
+        host, port = self._address
+        try:
+            server = waitress.create_server(
+                self.route,
+                host=host,
+                port=port,
+                threads=8,
+                connection_limit=500,
+                asyncore_use_poll=True,
+                max_request_body_size=_LARGEST_REQUEST_BYTES,
+            )
+        except (OSError, ValueError) as error:
+            raise CondorbotError(f"Cannot listen on {host}:{port}: {error}.") from error
+        threading.Thread(target=server.run, daemon=True).start()
+        log.info("Listening on %s:%s.", host, getattr(server, "effective_port", port))
+
+    def tend(self) -> None:
+        pass
+
+    def stop(self) -> None:
+        self._is_open = False
+
+    def route(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        def reply(status: str, **body: object) -> list[bytes]:
+            start_response(status, [("Content-Type", "application/json")])
+            return [json.dumps(body).encode()]
+
+        method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]
+        if not self._is_open:
+            return reply("503 Service Unavailable", status="stopping")
+        if path == HEALTH_PATH and method in ("GET", "HEAD"):
+            return reply("200 OK", status="ok", pending=self._count_pending())
+        if (method, path) != ("POST", EVENTS_PATH):
+            return reply("404 Not Found", error="not found")
+        try:
+            return self._slack(environ, start_response)
+        except (ValueError, AttributeError, TypeError):  # Bolt parses before it checks signatures
+            return reply("400 Bad Request", error="not a request from Slack")
