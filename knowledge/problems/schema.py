@@ -64,7 +64,6 @@ class Problem(Rule):
 class Harmless(Rule):
     who: Literal["user", "admin", "nobody"] = "nobody"
     priority: Literal[0] = 0
-    match: tuple[str, ...] = Field(min_length=1)
 
 
 class HowTo(Rule):

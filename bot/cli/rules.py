@@ -1,0 +1,35 @@
+"""`condorbot rules`."""
+
+from pathlib import Path
+
+import click
+
+
+@click.group
+def command() -> None:
+    """Work with the site's own rules."""
+
+
+@command.command
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+def check(files: tuple[Path, ...]) -> None:
+    """Validate rule files and run their examples. Exits 1 if any is wrong.
+
+    With no FILES, checks the site's rules folder.
+    """
+    from bot.diagnosis.checking import check_files
+    from bot.settings import Settings, load_settings
+    from knowledge.problems.catalogue import rule_files_in
+
+    settings = load_settings(Settings)
+    places = files or (settings.rules_folder or settings.home.rules,)
+    paths = [p for place in places for p in ([place] if place.is_file() else rule_files_in(place))]
+    if not paths:
+        click.echo(f"There are no rule files in {', '.join(map(str, places))}.")
+        return
+    checked, faults = check_files(paths)
+    for fault in faults:
+        click.echo(str(fault))
+    click.echo(f"Rules checked: {checked}. Faults: {len(faults)}.")
+    if faults:
+        raise SystemExit(1)

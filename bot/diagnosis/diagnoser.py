@@ -1,0 +1,124 @@
+"""From a parsed paste to a verdict with its findings."""
+
+from dataclasses import replace
+
+from bot.answer import Answer, Finding
+from bot.diagnosis import topic, unknown
+from bot.diagnosis.health import sign_of_health, unexplained_lines
+from bot.diagnosis.history import Standing, read_history
+from bot.diagnosis.matching import Matcher
+from bot.diagnosis.questions import SimilarRules, rule_for_question
+from bot.diagnosis.ranking import Candidate, Ranker
+from bot.diagnosis.reasoning import reason
+from bot.diagnosis.sighting import Sighting
+from bot.diagnosis.site import Site
+from bot.diagnosis.timeline import timeline
+from bot.diagnosis.wording import Writer, as_evidence
+from bot.parsers.paste import Paste
+from bot.parsers.records import Record
+from knowledge.problems import Catalogue, Harmless, Rule
+
+_MOST_PROBLEMS = 6
+_MOST_ASIDES = 4
+_FAMILY_ONLY = 10
+
+
+def is_only_a_lead(rule: Rule) -> bool:
+    """Such a rule says what is known, but is too little to call the paste answered."""
+    return 0 < rule.priority <= _FAMILY_ONLY and rule.confidence == "possible"
+
+
+class Diagnoser:
+    """Safe to share between threads."""
+
+    def __init__(
+        self, catalogue: Catalogue, site: Site, similar_rules: SimilarRules | None = None
+    ) -> None:
+        self._rules = catalogue.rules
+        self._site = site
+        self._similar_rules = similar_rules
+        self._matcher = Matcher(catalogue.rules.values())
+        self._ranker = Ranker(catalogue.rules, catalogue.site_ids)
+
+    def candidates(self, paste: Paste) -> list[Candidate]:
+        history = read_history(paste)
+        sightings = [*self._matcher.sightings(paste.records), *reason(paste, history)]
+        return self._ranker.rank(sightings, history)
+
+    def diagnose(self, paste: Paste) -> Answer:
+        if system := topic.other_system(paste):
+            summary, next_step = unknown.about_other_system(system)
+            return Answer("unknown", summary=summary, next=(next_step,))
+        history = read_history(paste)
+        sightings = [*self._matcher.sightings(paste.records), *reason(paste, history)]
+        candidates = self._ranker.rank(sightings, history)
+        known = (each for each in sightings if each.rule_id in self._rules)
+        errors = unexplained_lines(paste, known, history)
+        writer = Writer(self._site, paste, history)
+        answer = self._verdict(writer, candidates, errors[-1][0] if errors else None)
+        jobs = [*(answer.findings[0].jobs if answer.findings else ()), *paste.events_by_job]
+        return replace(
+            answer,
+            unexplained=answer.unexplained or as_evidence([line for _, line in errors]),
+            timeline=timeline(paste.events_by_job.get(jobs[0], [])) if jobs else (),
+        )
+
+    def _verdict(self, writer: Writer, candidates: list[Candidate], error: Record | None) -> Answer:
+        paste = writer.paste
+        leads = [each for each in candidates if each.is_problem and is_only_a_lead(each.rule)]
+        problems = [each for each in candidates if each.is_problem and each not in leads]
+        asides = [each for each in candidates if not each.is_problem][:_MOST_ASIDES]
+        if problems:
+            return _answered(writer, problems, asides)
+        calm = not (error or leads or topic.complains(paste.question))
+        if calm and (signs := self._signs_of_health(paste, asides)):
+            return Answer("healthy", tuple(map(writer.finding, signs)))
+        if not (error or leads) and (asked := self._asked(paste)):
+            return _answered(writer, [asked], [])
+        summary, next_step = unknown.about_unknown(paste, error)
+        if not leads:
+            return Answer("unknown", summary=summary, next=(next_step,))
+        lead = writer.finding(leads[0])
+        return Answer(
+            "unknown",
+            summary=f"{lead.title}. {lead.explanation}",
+            next=writer.next_steps(leads[0]) or (next_step,),
+            unexplained=lead.evidence,
+        )
+
+    def _signs_of_health(self, paste: Paste, asides: list[Candidate]) -> list[Candidate]:
+        sign = sign_of_health(paste)
+        if sign and sign.rule_id in self._rules:
+            return [Candidate(self._rules[sign.rule_id], [sign], Standing.CURRENT), *asides]
+        return asides if any(isinstance(each.rule, Harmless) for each in asides) else []
+
+    def _asked(self, paste: Paste) -> Candidate | None:
+        if not (paste.question and self._similar_rules):
+            return None
+        rule = rule_for_question(paste.question, self._similar_rules, self._rules)
+        if not rule:
+            return None
+        # Likeness of wording is never proof.
+        confidence = "possible" if rule.priority else "likely"
+        sighting = Sighting(rule.id, paste.records[0], [])
+        return Candidate(
+            rule.model_copy(update={"confidence": confidence}), [sighting], Standing.CURRENT
+        )
+
+
+def _answered(writer: Writer, problems: list[Candidate], asides: list[Candidate]) -> Answer:
+    findings = tuple(map(writer.finding, problems[:_MOST_PROBLEMS] + asides))
+    return Answer(
+        "answered", findings, next=writer.next_steps(problems[0]), summary=_jobs_by_cause(findings)
+    )
+
+
+def _jobs_by_cause(findings: tuple[Finding, ...]) -> str:
+    counted: set[str] = set()
+    groups = []
+    for finding in findings:
+        jobs = set(finding.jobs) - counted
+        if jobs and finding.relation in ("cause", "separate"):
+            counted |= jobs
+            groups.append(f"{len(jobs)} job{'s' * (len(jobs) > 1)}: {finding.title}.")
+    return " ".join(groups) if len(groups) > 1 else ""

@@ -1,0 +1,52 @@
+"""A hold whose wording no rule knows still gets the answer of its code."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from bot.diagnosis.decoding import decode_codes
+from bot.diagnosis.sighting import Sighting
+from bot.parsers.events import EventType
+from bot.parsers.paste import Paste
+from bot.parsers.records import Attribute, Event, JobRow, Record
+from knowledge.codes import Code
+from knowledge.problems import Step
+
+
+def holds_by_code(paste: Paste) -> Iterator[Sighting]:
+    changes_for = cache(_changes_for)
+    for record in filter(_reports_hold, paste.records):
+        if changes := changes_for(record.text):
+            yield Sighting("held-with-code", record, record.lines[:4], changes=changes)
+
+
+def _reports_hold(record: Record) -> bool:
+    if isinstance(record, Event):
+        return record.number == EventType.HELD
+    if isinstance(record, Attribute):
+        return record.name in ("HoldReason", "HoldReasonCode", "LastHoldReason")
+    if isinstance(record, JobRow):
+        return record.has_reason
+    return any(words in record.text for words in ("old code", "old state", "oldReason", "Subcode"))
+
+
+def _changes_for(text: str) -> dict[str, object]:
+    codes = decode_codes([text])
+    hold = next((code for code in codes if code.table == "hold" and code.title), None)
+    if not hold:
+        return {}
+    errno = next((code for code in codes if code.table == "errno"), None)
+    return {
+        "id": f"held-with-code-{hold.value}",
+        "title": hold.title,
+        "explanation": " ".join(filter(None, (hold.meaning, _reason(errno) or hold.causes))),
+        "who": hold.who or "user",
+        "release": hold.release or None,
+        "steps": (
+            Step(text="Read the whole hold reason: `condor_q {job} -af HoldReason`"),
+            *([Step(text=hold.fix)] if hold.fix else []),
+        ),
+    }
+
+
+def _reason(errno: Code | None) -> str:
+    return f"The system's reason was errno {errno.value}: {errno.meaning}" if errno else ""

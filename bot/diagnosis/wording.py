@@ -1,0 +1,148 @@
+"""Turns a rule and its sighting into a finding, with the user's own values."""
+
+import posixpath
+from dataclasses import dataclass
+
+from bot.answer import Evidence, Finding
+from bot.diagnosis.decoding import decode_codes
+from bot.diagnosis.history import History, Standing
+from bot.diagnosis.ranking import Candidate
+from bot.diagnosis.repetition import describe_repetition
+from bot.diagnosis.requests import DISK, MEMORY, next_request_mb
+from bot.diagnosis.sighting import Sighting
+from bot.diagnosis.site import Site
+from bot.parsers.paste import Paste
+from bot.parsers.records import Event, Line, Paragraph
+from knowledge.problems import Harmless, Rule, Step
+from knowledge.problems.placeholders import fill
+
+MAX_FINDING_LENGTH = 1200
+_MAX_EVIDENCE_LINES = 4
+_LONGEST_EVIDENCE = 2000
+_RELEASE_STEPS = {
+    "now": "Release the job: `condor_release {job}`",
+    "after-fix": "Then release the job: `condor_release {job}`",
+    "never": "Releasing will not help. Remove the job (`condor_rm {job}`) and submit it again.",
+}
+_RESUBMIT_STEP = "The job was removed, so submit it again."
+
+
+def as_evidence(lines: list[Line]) -> tuple[Evidence, ...]:
+    distinct = list(dict.fromkeys(lines))
+    if len(distinct) > _MAX_EVIDENCE_LINES:  # a long message ends with its reason
+        distinct = distinct[:1] + distinct[1 - _MAX_EVIDENCE_LINES :]
+    return tuple(Evidence(line.number, line.text.strip()[:_LONGEST_EVIDENCE]) for line in distinct)
+
+
+@dataclass(frozen=True, slots=True)
+class Writer:
+    site: Site
+    paste: Paste
+    history: History
+
+    def finding(self, candidate: Candidate) -> Finding:
+        rule, sighting = candidate.rule, candidate.best
+        values, notes = self._values(rule, sighting)
+        title, steps = rule.title, self._steps(rule, values.get("job", ""))
+        is_history = candidate.standing is Standing.RESOLVED and not isinstance(rule, Harmless)
+        if is_history:
+            title, steps, notes = f"Earlier, and since put right: {title}", [], []
+        elif candidate.is_problem:
+            notes.insert(0, describe_repetition(candidate))
+        title, explanation, *steps = _fit([title, rule.explanation, *steps], notes, values)
+        return Finding(
+            id=rule.id,
+            title=title,
+            explanation=explanation,
+            steps=tuple(steps),
+            who="nobody" if is_history else rule.who,
+            confidence=rule.confidence,
+            evidence=as_evidence(_evidence_lines(candidate)),
+            links=rule.links,
+            relation=candidate.relation,
+            jobs=candidate.jobs,
+        )
+
+    def next_steps(self, candidate: Candidate) -> tuple[str, ...]:
+        values, _ = self._values(candidate.rule, candidate.best)
+        return tuple(fill(text, values) for text in candidate.rule.next)
+
+    def _values(self, rule: Rule, sighting: Sighting) -> tuple[dict[str, str], list[str]]:
+        """The placeholders' values, and notes on the site's limits."""
+        values = {"job": sighting.job or only_job(self.paste), "daemon": sighting.record.daemon}
+        wanted, notes = " ".join(rule.texts), []
+        if "{reason" in wanted:
+            values["reason"] = _errno_in_words(sighting.record.text)
+        if "path" in sighting.values:
+            values["folder"] = posixpath.dirname(sighting.values["path"])
+        for resource, limit in ((MEMORY, self.site.max_memory_mb), (DISK, self.site.max_disk_mb)):
+            name = resource.name.lower()
+            size = f"{{more_{name}" in wanted and next_request_mb(resource, sighting, self.paste)
+            if size:
+                values[f"more_{name}"] = str(min(size, limit or size))
+            if limit and size and size > limit:
+                notes.append(f"This site allows a job at most {limit} MB of {name}.")
+        return values | sighting.values, notes
+
+    def _steps(self, rule: Rule, job: str) -> list[str]:
+        steps = [self._step(step) for step in rule.steps]
+        if rule.release:
+            removed = job in self.history.removed_jobs
+            steps.append(_RESUBMIT_STEP if removed else _RELEASE_STEPS[rule.release])
+        if self.site.contact and rule.who == "admin":
+            steps.append(f"If you are not the administrator, send this to {self.site.contact}.")
+        return steps
+
+    def _step(self, step: Step) -> str:
+        text = step.text
+        if step.since and self.site.is_older_than(step.since):
+            too_new = f"(Needs HTCondor {step.since}; this site has {self.site.version}.) {text}"
+            text = step.otherwise or too_new
+        elif step.since and not self.site.version and step.since not in text:
+            older = f" Before that: {step.otherwise}" if step.otherwise else ""
+            text = f"From HTCondor {step.since}: {text}{older}"
+        if step.admin:
+            text = f"For {self.site.contact or 'an administrator'}: {text}"
+        return text
+
+
+def only_job(paste: Paste) -> str:
+    jobs = {record.job for record in paste.records if record.job}
+    return jobs.pop() if len(jobs) == 1 else ""
+
+
+def _errno_in_words(text: str) -> str:
+    errno = next((code for code in decode_codes([text]) if code.table == "errno"), None)
+    return f"{errno.summary[0].lower()}{errno.summary[1:]} (errno {errno.value})" if errno else ""
+
+
+def _fit(texts: list[str], notes: list[str], values: dict[str, str]) -> list[str]:
+    """Fill in a title, explanation and steps; shorten the values, then the steps, until it fits."""
+    title, explanation, *steps = texts
+    noted = " ".join(filter(None, (explanation, *notes)))
+    for longest, body in ((400, noted), (120, noted), (60, explanation)):
+        filled = [fill(title, values, min(longest, 70))]
+        filled += (fill(text, values, longest) for text in (body, *steps))
+        if len("\n".join(filled)) <= MAX_FINDING_LENGTH:
+            break
+    while len("\n".join(filled)) > MAX_FINDING_LENGTH and len(filled) > 3:
+        del filled[-2]
+    spare = MAX_FINDING_LENGTH - len("\n".join(filled))
+    if spare < 0:
+        filled[1] = filled[1][: spare - 1] + "…"
+    return [text for number, text in enumerate(filled) if text or number < 2]
+
+
+def _evidence_lines(candidate: Candidate) -> list[Line]:
+    best = candidate.best
+    record, lines = best.record, best.lines
+    if not isinstance(record, Paragraph) and len(record.lines) <= _MAX_EVIDENCE_LINES:
+        lines = lines if best.rule_id != candidate.rule.id else [*record.lines, *lines]
+    elif isinstance(record, Event):
+        lines = [record.lines[0], *lines]
+    # The same problem as another log tells it is a second proof.
+    kinds = (each for each in candidate.sightings if each.record.daemon != record.daemon)
+    other = next(kinds, None)
+    if other and len(set(lines)) < _MAX_EVIDENCE_LINES:
+        lines = [*lines, other.lines[0]]
+    return sorted(lines, key=lambda line: line.number)

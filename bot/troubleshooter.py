@@ -1,0 +1,92 @@
+"""The one function that answers a paste, for Slack, the terminal and Python alike."""
+
+import logging
+from dataclasses import replace
+
+from bot.answer import Answer, Evidence
+from bot.diagnosis.decoding import decode_codes
+from bot.diagnosis.diagnoser import Diagnoser
+from bot.diagnosis.site import Site
+from bot.indexing import open_searcher
+from bot.parsers.paste import Paste, parse_paste
+from bot.parsers.reading import check_size
+from bot.settings import Settings
+from index.query import Query
+from knowledge.codes import Code, Lookup, look_up
+from knowledge.errors import BadInputError
+from knowledge.log_lines import looks_like_error, strip_header
+from knowledge.masking import mask
+from knowledge.problems import load_catalogue
+from knowledge.redaction import Secret
+
+logger = logging.getLogger(__name__)
+
+_MOST_CODES = 24
+_MOST_QUERY_LINES = 6
+
+
+class Troubleshooter:
+    """Safe to share between threads. Creating one builds the index if there is none."""
+
+    def __init__(self, settings: Settings) -> None:
+        catalogue = load_catalogue(settings.rules_folder or settings.home.rules)
+        for fault in catalogue.faults:
+            logger.warning("A rule file is left out. %s", fault)
+        site = Site(
+            version=settings.htcondor_version,
+            max_memory_mb=settings.max_memory_mb,
+            max_disk_mb=settings.max_disk_mb,
+            contact=settings.support_contact,
+        )
+        self._searcher = open_searcher(settings)
+        self._diagnoser = Diagnoser(catalogue, site, self._searcher.similar_rules)
+
+    def answer(self, text: str) -> Answer:
+        check_size(len(text), "The paste")
+        if not text.strip():
+            raise BadInputError("The paste is empty. Paste an error message, a log or a question.")
+        paste = parse_paste(text)
+        answer = self._diagnoser.diagnose(paste)
+        errors = _error_lines(answer)
+        return replace(
+            answer,
+            codes=_codes(paste, answer),
+            related=tuple(self._searcher.related(Query(errors, paste.question)))
+            if answer.verdict != "healthy"
+            else (),
+            warnings=tuple(map(_warning, paste.secrets)),
+            signature=mask(errors[0] if errors else paste.question),
+        )
+
+    def look_up(self, query: str) -> Lookup:
+        return look_up(query)
+
+    def warm_up(self) -> None:
+        """Load the model and the tables now, so that the first asker does not wait for them."""
+        self.answer("Why is my job held? Code 13 Subcode 2")
+
+
+def _deciding_lines(answer: Answer) -> tuple[Evidence, ...]:
+    return answer.findings[0].evidence if answer.findings else ()
+
+
+def _error_lines(answer: Answer) -> tuple[str, ...]:
+    """The deciding line first: of a finding's evidence, the longest that sounds like an error."""
+    deciding = [strip_header(line.text) for line in _deciding_lines(answer)]
+    deciding.sort(key=lambda text: (looks_like_error(text), len(text)), reverse=True)
+    unexplained = [strip_header(line.text) for line in answer.unexplained]
+    return tuple(dict.fromkeys(deciding + unexplained))[:_MOST_QUERY_LINES]
+
+
+def _codes(paste: Paste, answer: Answer) -> tuple[Code, ...]:
+    """Those of the deciding records first, so that a long log cannot crowd them out."""
+    shown = {line.line for line in _deciding_lines(answer) + answer.unexplained}
+    records = sorted(paste.records, key=lambda r: shown.isdisjoint(line.number for line in r.lines))
+    return tuple(decode_codes(dict.fromkeys(record.text for record in records))[:_MOST_CODES])
+
+
+def _warning(secret: Secret) -> str:
+    return (
+        f"Your paste holds a {secret.name}. I removed it from my copy; "
+        f"delete your message so that nobody else can use it. {secret.revoke}"
+    )
