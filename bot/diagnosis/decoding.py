@@ -1,12 +1,108 @@
 """Finds the codes in a paste. The line that a number stands in decides its table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 
-from knowledge.codes import Code, find_code
+import re2
+
+from bot.diagnosis.code_patterns import patterns
+from knowledge.codes import Code
+
+_PART_OF_A_LONGER_NUMBER = re.compile(r"[.:-]\d")  # a job id, a version, a time or a date
+_REASON_CODE = re.compile(r'"?(?P<name>\w{0,10}Reason)(?P<sub>Sub)?Code"? ?[=:] (?P<value>-?\d+),?')
+_AUTOFORMAT = re.compile(r"condor_(?:q|history) .{0,200}?-(?:af|autoformat)\S{0,9} ([\w ]{1,300})$")
+_CELL = re.compile(r"-?\d{1,10}|undefined|true|false")
+_JOB_ID = re.compile(r"\d{1,10}\.\d{1,10}")
+
+
+class _Scanner:
+    """One pass of an RE2 set picks the few patterns that are worth running on a record."""
+
+    def __init__(self) -> None:
+        self._patterns = patterns()
+        self._compiled: dict[int, re.Pattern[str]] = {}
+        options = re2.Options()
+        options.case_sensitive = False
+        options.max_mem = 64 << 20
+        self._set = re2.Set.SearchSet(options)
+        for pattern, _ in self._patterns:
+            # Unbounded repeats match more, and need far fewer states.
+            self._set.Add(re.sub(r"\{(\d),\d\d+\}", r"{\1,}", pattern))
+        self._set.Compile()
+
+    def scan(self, text: str) -> Iterator[Code]:
+        claims: dict[int, list[Code]] = {}
+        for index in sorted(self._set.Match(text.encode(errors="replace")) or ()):
+            pattern, reader = self._patterns[index]
+            if index not in self._compiled:
+                self._compiled[index] = re.compile(pattern, re.IGNORECASE | re.ASCII)
+            for match in self._compiled[index].finditer(text):
+                start, end = match.span("code")
+                if start not in claims and not _is_fragment(text, end):
+                    claims[start] = reader(match)
+        for start in sorted(claims):
+            yield from claims[start]
+
+
+def _is_fragment(text: str, end: int) -> bool:
+    return text[end - 1].isdigit() and bool(_PART_OF_A_LONGER_NUMBER.match(text, end))
+
+
+_scanner = cache(_Scanner)
 
 
 def decode_codes(texts: Iterable[str]) -> list[Code]:
     """The distinct codes of these records, in order of appearance."""
-    values = (int(value) for text in texts for value in re.findall(r"Code (\d{1,4}) Sub", text))
-    return [code for value in dict.fromkeys(values) if (code := find_code("hold", value))]
+    scanner = _scanner()
+    found: dict[tuple[str, int | str | None], Code] = {}
+    for text in dict.fromkeys(_with_subcodes_joined(_with_columns_named(texts))):
+        for code in scanner.scan(text):
+            key = _identity(code)
+            if key not in found or _is_plainer(code, found[key]):
+                found[key] = code
+    return list(found.values())
+
+
+def _identity(code: Code) -> tuple[str, int | str | None]:
+    by_name = code.table in ("dagman", "errno", "signal")  # one number, several meanings
+    return code.table, code.name if by_name else code.value
+
+
+def _is_plainer(code: Code, earlier: Code) -> bool:
+    """A number that the paste states outright replaces the same one that was derived."""
+    return bool(earlier.derived) and not code.derived and code.name == earlier.name
+
+
+def _with_columns_named(texts: Iterable[str]) -> Iterator[str]:
+    """Adds `Name = value` for the bare numbers that follow a `condor_q -af Name...` command."""
+    columns: list[str] = []
+    for text in texts:
+        if columns:
+            cells = (cell for cell in text.split() if not _JOB_ID.fullmatch(cell))
+            for position, cell in enumerate(cell for cell in cells if cell not in columns):
+                if not _CELL.fullmatch(cell):
+                    break  # free text, after which the columns cannot be told apart
+                yield f"{columns[position % len(columns)]} = {cell}"
+        command = _AUTOFORMAT.search(text) if " -a" in text else None
+        columns = command[1].split() if command else []
+        yield text
+
+
+def _with_subcodes_joined(texts: Iterable[str]) -> Iterator[str]:
+    """Adds the pair that two attributes of an ad make, unless its reason has carried it."""
+    codes: dict[str, str] = {}
+    reason = ""
+    for text in texts:
+        yield text
+        if "Reason" not in text:
+            continue
+        attribute = _REASON_CODE.fullmatch(text)
+        if attribute is None:
+            reason = text if "Subcode" in text else reason
+        elif not attribute["sub"]:
+            codes[attribute["name"]] = attribute["value"]
+        elif code := codes.pop(attribute["name"], None):
+            pair = f"Code {code} Subcode {attribute['value']}"
+            if pair not in reason[-60:]:
+                yield f"{attribute['name']} {pair}"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from knowledge.codes.table import TABLES
+
 Who = Literal["user", "admin", "nobody", ""]
 Release = Literal["now", "after-fix", "never", ""]
 
@@ -33,3 +35,19 @@ class Code:
     def summary(self) -> str:
         """The first sentence of the meaning, without its full stop."""
         return self.meaning.partition(". ")[0].removesuffix(".")
+
+    @property
+    def label(self) -> str:
+        """How to refer to it in a sentence: `hold code 13`, `event 005`, `knob`."""
+        if self.value is None:
+            return self.table
+        return f"{TABLES[self.table].label} {self.number}"
+
+    @property
+    def number(self) -> str:
+        """The value as people know it."""
+        if self.value is None:
+            return ""
+        if self.table == "event":
+            return f"{self.value:03}"
+        return f"0x{self.value:08X}" if self.value >= 2**31 else str(self.value)
