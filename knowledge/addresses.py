@@ -5,16 +5,16 @@ import re
 PLACEHOLDER = "[address]"
 
 _LOCAL = r"(?<![\w.+%-])(?P<local>[\w.+%-]{1,64}(?:'[\w.+-]{1,40})?)"
-_DOMAIN = r"(?:[^\W_][\w-]{0,62}\.){1,8}(?P<top>[A-Za-z]{2,24})(?![\w-])"
+_DOMAIN = r"(?:[^\W_][\w-]{0,62}\.){1,8}(?P<top>[A-Za-z]{2,24})"
 # Archives hide the domain under a run of x, or write "at" and scramble letters with @ and |.
 _ADDRESS = re.compile(rf"{_LOCAL}(?:@|%40|&#64;)(?:{_DOMAIN}|x{{4,255}}\b)")
-_SPELLED_OUT = re.compile(rf"{_LOCAL} (?P<at>at|AT|[\[(](?i:at)[\])]|using) {_DOMAIN}")
+_SPELLED_OUT = re.compile(rf"{_LOCAL} (?P<at>at|AT|[\[(](?i:at)[\])]|using) {_DOMAIN}\b")
 _SCRAMBLED = re.compile(r"(?<![^\s<(])[^\s<(]{1,64} @end\|ng \|rom [^\s>)]{1,255}")
 _HINT = re.compile(r"@|%40|&#64;|(?: at| AT| [\[(](?i:at)[\])]| using) [\w-]{1,63}\.\w")
 
 # Slots, daemons and the identities that HTCondor makes up, and logins that are no person's.
 _MACHINE_NAME = re.compile(
-    r"(?:slot|vm|glidein|ep|schedd|startd|master|negotiator|collector|jobs)_?\d[\d_]*"
+    r"(?:slot|backfill|vm|glidein|ep|schedd|startd|master|negotiator|collector|jobs)_?\d[\d_]*"
     r"|(?:ht)?condor(?:_pool)?|unauthenticated|anonymous|nobody|root|git|ssl|gsi"
     r"|(?:submit|execute)-side|schedd|startd|master|negotiator|collector",
     re.IGNORECASE,
@@ -24,10 +24,11 @@ _NOT_A_MAIL_DOMAIN = frozenset(
 )
 _COMMON_TOP_LEVELS = frozenset(["com", "org", "net", "edu", "gov", "mil", "int", "info", "name"])
 _FILE_SUFFIXES = frozenset(["cc", "py", "sh", "so", "md", "rs", "rb", "js", "gz"])
-_PROSE_BEFORE_AT = frozenset(
-    "look looking looked available found hosted located is are it them us me here and or running "
-    "runs run server page site pool host machine node collector schedd startd master manager "
-    "daemon job jobs archive archives docs documentation manual online failed error".split()
+_PROSE_BEFORE_AT = re.compile(
+    r"look(?:ing|ed)?|available|found|hosted|located|is|are|it|them|us|me|here|and|or|run(?:s|ning)?"
+    r"|server|page|site|pool|host|machine|node|manager|daemon|jobs?|archives?|docs|documentation"
+    r"|manual|online|failed|error",
+    re.IGNORECASE,
 )
 
 
@@ -64,7 +65,7 @@ def _replace_spelled_out(match: re.Match[str]) -> str:
     if (
         match["at"] == "using"
         or not (is_country or top_level in _COMMON_TOP_LEVELS)
-        or match["local"].lower() in _PROSE_BEFORE_AT
+        or _PROSE_BEFORE_AT.fullmatch(match["local"])
         or re.match(r"/|:\d|\(", after)
     ):
         return match[0]

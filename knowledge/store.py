@@ -1,7 +1,7 @@
 """The SQLite file of sources and their documents."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from types import TracebackType
@@ -50,12 +50,23 @@ def _create_tables(database: Database) -> None:
         )
 
 
+@migrations(name="002_retired_sources")
+def _add_retirement(database: Database) -> None:
+    database.execute("ALTER TABLE sources ADD COLUMN retired TEXT")
+    database.execute(
+        """CREATE TRIGGER revise_on_retiring AFTER UPDATE OF retired ON sources
+        WHEN (old.retired IS NULL) != (new.retired IS NULL)
+            AND EXISTS (SELECT 1 FROM documents WHERE source = new.name)
+        BEGIN UPDATE revision SET token = lower(hex(randomblob(12))); END"""
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     name: str
     kind: str
     location: str
-    declared: bool = False  # by the settings, and so gone when they no longer name it
+    declared: bool = False  # by the settings, and so retired when they no longer name it
     documents: int = 0
     messages: int = 0  # of mail, which its threads are made from
     last_read: str = ""  # ISO 8601, UTC: when it was last read without an error
@@ -89,9 +100,12 @@ class Store:
     def documents(self) -> Iterator[Document]:
         """Every document, in the order of their keys."""
         with explaining_failures(self.path):
-            query = f"SELECT {', '.join(DOCUMENT_COLUMNS)} FROM documents ORDER BY key"
+            query = f"""SELECT {", ".join(DOCUMENT_COLUMNS)} FROM documents
+                WHERE source NOT IN (SELECT name FROM sources WHERE retired IS NOT NULL)
+                ORDER BY key"""
             for row in self.database.query(query):
-                yield Document(**row | {"unanswered": bool(row["unanswered"])})
+                row["unanswered"] = bool(row["unanswered"])
+                yield Document(**row)
 
     def revision(self) -> str:
         """A token that changes whenever a document does, and only then."""
@@ -99,14 +113,11 @@ class Store:
             return str(self.database.execute("SELECT token FROM revision").fetchone()[0])
 
     def sources(self) -> list[Source]:
-        query = """SELECT *,
-            (SELECT count(*) FROM documents WHERE source = name) AS documents,
-            (SELECT count(DISTINCT id) FROM posts WHERE source = name AND kind = 'thread')
-                AS messages
-            FROM sources ORDER BY name"""
-        with explaining_failures(self.path):
-            rows = self.database.query(query)
-            return [Source(**row | {"declared": bool(row["declared"])}) for row in rows]
+        return self._select("retired IS NULL")
+
+    def retired_sources(self, days_ago: int = 0) -> list[Source]:
+        """Those that were retired at least so long ago."""
+        return self._select("retired <= datetime('now', ?)", f"-{days_ago} days")
 
     def add(self, source: Source) -> None:
         self._write(
@@ -118,12 +129,31 @@ class Store:
         """Forget a source and all that it gave."""
         self._write("DELETE FROM sources WHERE name = ?", [name])
 
+    def retire(self, name: str) -> None:
+        """Hide a source and its documents, but keep them."""
+        self._write("UPDATE sources SET retired = datetime('now') WHERE name = ?", [name])
+
+    def revive(self, name: str, *, declared: bool) -> None:
+        self._write(
+            "UPDATE sources SET retired = NULL, declared = ? WHERE name = ?", [declared, name]
+        )
+
     def record_reading(self, name: str, error: str) -> None:
         now = datetime.now(UTC).isoformat(timespec="seconds")
         self._write(
             "UPDATE sources SET last_error = ?, last_read = iif(?, last_read, ?) WHERE name = ?",
             [error, bool(error), now, name],
         )
+
+    def _select(self, condition: str, *values: str) -> list[Source]:
+        query = f"""SELECT name, kind, location, declared, last_read, last_error,
+            (SELECT count(*) FROM documents WHERE source = name) AS documents,
+            (SELECT count(DISTINCT id) FROM posts WHERE source = name AND kind = 'thread')
+                AS messages
+            FROM sources WHERE {condition} ORDER BY name"""
+        with explaining_failures(self.path):
+            rows = list(self.database.query(query, values))
+        return [replace(Source(**row), declared=bool(row["declared"])) for row in rows]
 
     def _write(self, statement: str, values: list[object]) -> None:
         with explaining_failures(self.path), writing(self.database):

@@ -67,7 +67,7 @@ class Archive(Kind):
         not_before = float(shelf.fingerprints(_NOT_BEFORE).get(_NOT_BEFORE, 0))
         with closing(Visitor(_folder_of(start), reading.fetch_seconds, not_before)) as visitor:
             try:
-                _Crawl(visitor, shelf).run(start)
+                _Crawl(visitor, shelf, start).run()
             except OutOfTimeError:
                 if visitor.not_before > time.time():
                     raise CondorbotError("The server has asked for a pause.") from None
@@ -79,22 +79,21 @@ class Archive(Kind):
 
 
 class _Crawl:
-    def __init__(self, visitor: Visitor, shelf: Shelf) -> None:
+    def __init__(self, visitor: Visitor, shelf: Shelf, start: str) -> None:
+        self._start = start
         self._visitor = visitor
         self._shelf = shelf
         self._stored = set(shelf.fingerprints(_STORED))
         since = str(date.today() - _SETTLED_FOR)
         self._settled = {part for part, day in shelf.fingerprints(_SETTLED).items() if day > since}
-        self._seen: set[str] = set()
+        self._seen = {start}
         self._failures = 0
         self._failures_in_a_row = 0
 
-    def run(self, start: str) -> None:
-        self._seen.add(start)
-        text, url = self._visitor.fetch(start)
-        self._read_folder(self._visitor.prefix, self._new_links(text, url))
+    def run(self) -> None:
+        self._read_folder(self._visitor.prefix, self._new_links(*self._visitor.fetch(self._start)))
         if not self._stored:
-            raise CondorbotError(f"No MHonArc message (msgNNNNN.html) was found under {start}.")
+            raise CondorbotError(f"No MHonArc message (msgNNNNN.html) was found at {self._start}.")
 
     def _read_folder(self, folder: str, links: list[str]) -> None:
         """Read all its index pages, then its messages and subfolders, the newest first."""
@@ -160,7 +159,9 @@ class _Crawl:
         self._failures += 1
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
-            raise UnavailableError(f"Page after page failed. The last was {url}: {error}")
+            # This ends the run if the whole site is down, so that a few bad pages need not.
+            self._visitor.fetch(self._start)
+            self._failures_in_a_row = 0
 
     def _settle(self, url: str) -> None:
         self._shelf.mark(_SETTLED + url, str(date.today()))

@@ -36,7 +36,11 @@ _CLOSING = re.compile(
     r"|best|hth)(?: in advance| again| a lot| for your (?:time|help))?[,.!]*$"
 )
 _NAME = re.compile(r"[-~]{0,2} ?(?:[a-z]{2,12}|[A-Z][\w.'-]{0,25}(?: [A-Z][\w.'-]{0,25}){0,3})$")
-_POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
+_CONTACT = re.compile(
+    r"(?i:\b(?:phone|tel|fax|mobile)\b.{0,12}\d{2})|\b(?:Universit|Department|Institut|Laborator)"
+)
+_PROSE = re.compile(r"(?:\b[a-z']{1,20},? ){5}")
+_POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b|.{10,200}:$")
 _LONGEST_SIGNATURE = 15
 
 
@@ -82,14 +86,19 @@ def _without_signature(lines: list[str]) -> list[str]:
 
 
 def _starts_signature(lines: list[str], index: int) -> bool:
-    bare = lines[index].strip()
     if lines[index] == "--":
-        return index > 0
-    if index == 0 or len(lines) - index > _LONGEST_SIGNATURE:
+        return True
+    if len(lines) - index > _LONGEST_SIGNATURE:
         return False
-    if not (_CLOSING.match(bare) or _RULE.fullmatch(bare)):
-        return False
-    following = next(filter(None, map(str.strip, lines[index + 1 :])), "")
-    is_name = bool(_NAME.match(following))
-    # A rule also underlines a table's head or sets off a listing.
-    return (is_name and " " in following) if _RULE.fullmatch(bare) else (is_name or not following)
+    bare = lines[index].strip()
+    rest = [line.strip() for line in lines[index + 1 :] if line.strip()]
+    if _CLOSING.match(bare) and any(lines[:index]):
+        return not rest or bool(_NAME.match(rest[0]))
+    if _RULE.fullmatch(bare):  # which may also underline a table's head or set off a listing
+        return bool(rest and " " in rest[0] and _NAME.match(rest[0]))
+    return (
+        bool(_NAME.match(bare))
+        and (index == 0 or not lines[index - 1])
+        and any(map(_CONTACT.search, rest))
+        and not any(map(_PROSE.search, rest))
+    )

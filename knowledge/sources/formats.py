@@ -60,7 +60,7 @@ def open_file(path: Path) -> Iterator[io.BufferedIOBase]:
         stream: io.BufferedReader | gzip.GzipFile = file
         try:
             while stream.peek(2).startswith(b"\x1f\x8b"):  # web servers zip a .gz again
-                stream = gzip.GzipFile(fileobj=stream)
+                stream = gzip.GzipFile(fileobj=stream, mode="rb")
             head = stream.peek(_HEAD_BYTES)
             if is_wide(head) or (b"\r" in head and b"\n" not in head and b"\0" not in head):
                 yield io.BytesIO(tidy(decode(stream.read())).encode())

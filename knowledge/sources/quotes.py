@@ -13,9 +13,9 @@ _MARKS = re.compile(r" {0,4}(?:[A-Z]{2,3}(?=> ))?(?:> {0,2}){0,40}> ?")
 _BAR_MARKS = re.compile(r"\|(?: ?[|>]){0,40}(?: |$)")
 _ATTRIBUTION = re.compile(
     r"(?i)(?:\b(?:wrote|writes|a écrit|escribió|ha scritto|escreveu) ?:|\bschrieb\b.{0,120}:"
-    r"|^Quoting .{1,120}:)$"
+    r"|^Quoting .{1,120}:|^\d{4}[/-]\d\d?[/-]\d\d? .{1,120}>:)$"
 )
-_ATTRIBUTION_START = re.compile(r"(?:On|Am|Le|El|Il) .{0,60}\d")
+_ATTRIBUTION_START = re.compile(r"\W?(?:On|Am|Le|El|Il) .{0,60}\d")
 _ORIGINAL_FOLLOWS = re.compile(
     r"(?i)-{2,20} ?(?:original message|forwarded message|ursprüngliche nachricht|message d'origine"
     r"|mensaje original) ?-{2,20}$|begin forwarded message:$"
@@ -44,13 +44,16 @@ def separate(posts: Sequence[Post]) -> list[Said]:
     if any(block.depth for blocks in split for block in blocks):
         for blocks in split:
             known.update(*(_phrases(block.text) for block in blocks if not block.depth))
-    ids = {post.id for post in posts}
-    return [
-        _sift(
-            post, blocks, known, has_parent=post.parents[-1] in ids if post.parents else index > 0
-        )
-        for index, (post, blocks) in enumerate(zip(posts, split, strict=True))
-    ]
+    readable = {
+        post.id
+        for post, blocks in zip(posts, split, strict=True)
+        if any(not block.depth and _clean(post, block).strip() for block in blocks[:3])
+    }
+    said = []
+    for post, blocks in zip(posts, split, strict=True):
+        has_parent = post.parents[-1] in readable if post.parents else bool(said)
+        said.append(_sift(post, blocks, known, has_parent=has_parent))
+    return said
 
 
 def _sift(
@@ -59,21 +62,31 @@ def _sift(
     own: list[str] = []
     quoted: list[str] = []
     for block in blocks:
-        if block.depth and _is_known(block.text, known, share=0.9):
-            continue
-        text = strip_boilerplate(block.text) if post.kind == "thread" else block.text
         if not block.depth:
-            own.append(text)
+            own.append(_clean(post, block))
             continue
-        for paragraph in text.split("\n\n"):
+        if _is_known(block.text, known, share=0.98):
+            continue
+        is_introduced = bool(own) and own[-1].endswith(":")
+        for paragraph in _clean(post, block).split("\n\n"):
             if _is_known(paragraph, known, share=0.5):
-                continue
-            if has_parent and any(map(is_technical, paragraph.split("\n"))):
+                paragraph = _unknown_log_lines(paragraph, known)
+            is_log = any(map(is_technical, paragraph.split("\n")))
+            if is_introduced or (has_parent and is_log):
                 own.append(paragraph)  # a prompt, or a log pasted as a quotation
-            elif not has_parent or len(_WORD.findall(paragraph)) >= _FEWEST_WORDS:
+            elif is_log or not has_parent or len(_WORD.findall(paragraph)) >= _FEWEST_WORDS:
                 quoted.append(paragraph)
         known.update(_phrases(block.text))
     return Said(squeeze("\n\n".join(own)), squeeze("\n\n".join(quoted)))
+
+
+def _clean(post: Post, block: _Block) -> str:
+    return strip_boilerplate(block.text) if post.kind == "thread" else block.text
+
+
+def _unknown_log_lines(paragraph: str, known: set[tuple[str, ...]]) -> str:
+    lines = filter(is_technical, paragraph.split("\n"))
+    return "\n".join(line for line in lines if not _is_known(line, known, share=0.5))
 
 
 def _phrases(text: str) -> set[tuple[str, ...]]:
@@ -142,19 +155,19 @@ def _opens_headers(lines: list[tuple[int, str]], index: int) -> bool:
 
 def _without_attributions(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
     kept: list[tuple[int, str]] = []
+    extra_depth = 0
     for index, (depth, text) in enumerate(lines):
         if _is_attribution(text):
-            deeper = any(other > depth for other, _ in lines[index + 1 : index + 4])
-            if (
-                kept
-                and not _ATTRIBUTION_START.match(text)
-                and _ATTRIBUTION_START.match(kept[-1][1])
-            ):
-                kept.pop()  # its first half
+            is_whole = bool(_ATTRIBUTION_START.match(text))
+            is_wrapped = not is_whole and bool(kept and _ATTRIBUTION_START.match(kept[-1][1]))
+            is_marked = any(other > depth for other, _ in lines[index + 1 : index + 5])
+            if is_wrapped:
+                kept.pop()
+            if is_whole or is_wrapped or is_marked:
+                # Some clients only indent the original, below the reply.
+                extra_depth |= not is_marked and not depth and any(line for _, line in kept[-4:])
                 continue
-            if deeper or _ATTRIBUTION_START.match(text):
-                continue
-        kept.append((depth, text))
+        kept.append((depth + extra_depth, text))
     return kept
 
 

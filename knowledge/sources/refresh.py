@@ -17,6 +17,9 @@ from knowledge.store import Source, Store
 
 logger = logging.getLogger(__name__)
 
+# One run with the wrong settings must not cost nights of fetching, or mail that is nowhere else.
+_RETIRED_DAYS = 30
+
 
 @dataclass(frozen=True, slots=True)
 class SourceReport:
@@ -69,10 +72,12 @@ def _sync_declared(store: Store, home: Home, declared: Sequence[str]) -> list[So
     if not reports:  # a mistyped entry must not cost the source that it was meant to name
         for source in store.sources():
             if source.declared and source.location not in wanted:
-                remove_source(store, home, source)
+                store.retire(source.name)
                 reports.append(SourceReport(source.name, removed=source.documents))
     for source in wanted.values():
         add_source(store, source)
+    for source in store.retired_sources(days_ago=_RETIRED_DAYS):
+        remove_source(store, home, source)
     return reports
 
 

@@ -27,8 +27,9 @@ def recognise(location: str) -> Source:
 def add_source(store: Store, source: Source) -> Source:
     """Register a source under a name of its own, unless its location is known already."""
     with writing(store.database):
-        known = store.sources()
+        known = store.sources() + store.retired_sources()
         if same := next((other for other in known if other.location == source.location), None):
+            store.revive(same.name, declared=same.declared and source.declared)
             return same
         source = _with_free_name(source, known)
         store.add(source)

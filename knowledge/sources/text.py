@@ -17,7 +17,7 @@ _BYTE_ORDER_MARKS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 # What is left of a no-break space that was read as Latin-1 and then lost its second byte.
-_HALF_A_SPACE = re.compile(r"Â(?![A-ZÀ-Þ])|(?<=Â)Â|Â(?=Â)")
+_HALF_A_SPACE = re.compile(r"Â(?![^\W\d_Â])|(?<=Â)Â")
 _NON_ASCII_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
@@ -26,8 +26,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, errors="replace")
-    if (encoding := _unmarked_utf16(data)) is not None:
-        return data.decode(encoding, errors="replace")
+    if wide := _unmarked_utf16(data):
+        return data.decode(wide, errors="replace")
     is_seven_bit = (declared or "").lower().startswith(("iso-2022", "utf-7"))
     for candidate in (declared, "utf-8") if is_seven_bit else ("utf-8", declared):
         with suppress(ValueError, LookupError):

@@ -28,8 +28,12 @@ class UnavailableError(CondorbotError):
     """A page cannot be had now, but may be later."""
 
 
+class RefusedError(UnavailableError):
+    """The server turns us away, and asking again at once would not change that."""
+
+
 class AbsentError(CondorbotError):
-    """A page is not there, or not for us."""
+    """A page is not there, or is outside what we may fetch."""
 
 
 class Visitor:
@@ -80,7 +84,7 @@ class Visitor:
                 text, url = self._get(url)
                 if urlsplit(url).hostname != urlsplit(self.prefix).hostname:
                     return text
-        except AbsentError:
+        except (AbsentError, RefusedError):
             pass
         return ""
 
@@ -95,8 +99,10 @@ class Visitor:
                     if response.is_success:
                         return decode(_read_body(response), response.charset_encoding), ""
                     problem = f"{url} answered {response.status_code} {response.reason_phrase}"
-                    if response.is_client_error and response.status_code not in (408, 429):
+                    if response.status_code in (404, 410):
                         raise AbsentError(problem)
+                    if response.is_client_error and response.status_code not in (408, 429):
+                        raise RefusedError(problem)
                     self.not_before = _retry_time(response.headers.get("Retry-After", ""))
             except (httpx2.InvalidURL, ValueError) as error:
                 raise AbsentError(f"{url} is not a valid address") from error
