@@ -16,7 +16,9 @@ def command() -> None:
     failed = False
     for checks in (check_slack, check_installation):
         for check in checks(settings):
-            mark = click.style("ok  ", fg="green") if check.passed else click.style("FAIL", fg="red")
+            mark = (
+                click.style("ok  ", fg="green") if check.passed else click.style("FAIL", fg="red")
+            )
             click.echo(f"{mark} {check.subject}: {check.report}")
             failed |= not check.passed
     raise SystemExit(int(failed))

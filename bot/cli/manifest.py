@@ -6,7 +6,9 @@ from bot.slack.manifest import build_manifest
 
 
 @click.command("manifest")
-@click.option("--http", "url", metavar="URL", help="For `serve --http`, which Slack reaches at URL.")
+@click.option(
+    "--http", "url", metavar="URL", help="For `serve --http`, which Slack reaches at URL."
+)
 def command(url: str | None) -> None:
     """Print the Slack app's manifest.
 

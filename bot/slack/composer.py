@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -19,12 +19,13 @@ from knowledge.errors import BadInputError
 
 _LONGEST_LOOKUP = 200
 _LARGE_BYTES = 1_000_000
-_ASK_FOR_TEXT = "Please paste the text, or attach the log itself."
-_THANKS = frozenset("thanks thank thx ty cheers".split())
-_PLEASANTRIES = _THANKS | frozenset(
-    "you a lot so very much many that it worked works fixed helped great perfect ok okay".split()
-)
-_GREETINGS = frozenset("hi hello hey there".split())
+_THANKS = {"thanks", "thank", "thx", "ty", "cheers"}
+_PLEASANTRIES = {
+    *_THANKS,
+    *("you", "a", "lot", "so", "very", "much", "many", "great", "perfect", "ok", "okay"),
+    *("that", "it", "worked", "works", "fixed", "helped"),
+}
+_GREETINGS = {"hi", "hello", "hey", "there"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +53,8 @@ class Composer:
         with self._memory_for(contents):
             paste = self._gatherer.read(contents, patient=patient)
             if not paste.text.strip():
-                notes = _notes(list(paste.problems.values()))
-                return Composition(sentence_reply(" ".join(notes)) if notes else help_reply())
+                notes = _join(paste.problems.values())
+                return Composition(sentence_reply(notes) if notes else help_reply())
             try:
                 answer = self._diagnose(paste.text, question)
             except BadInputError as error:
@@ -65,7 +66,7 @@ class Composer:
             if file in own_files or answer.verdict == "unknown"
         ]
         site_answers = self._store.site_answers.matching(answer.signature)
-        reply = answer_reply(answer, site_answers, _notes(problems), _how_to_follow_up(question))
+        reply = answer_reply(answer, site_answers, _join(problems), _how_to_follow_up(question))
         return Composition(reply, answer)
 
     def _quick_reply(self, question: Question, *, has_context: bool) -> Reply | None:
@@ -121,8 +122,8 @@ class Composer:
             self._large_paste.release()
 
 
-def _notes(problems: list[str]) -> list[str]:
-    return [*dict.fromkeys(problems), _ASK_FOR_TEXT] if problems else []
+def _join(sentences: Iterable[str]) -> str:
+    return " ".join(dict.fromkeys(sentences))
 
 
 def _how_to_follow_up(question: Question) -> str:

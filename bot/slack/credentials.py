@@ -84,10 +84,11 @@ def app_token(settings: SlackSettings) -> str:
     return _APP_TOKEN.read(settings.slack_app_token)
 
 
-def request_socket_url(api: SlackApi, token: str) -> str:
+def request_socket_url(settings: SlackSettings) -> str:
     """Asking for an address proves the app token, and takes no traffic until it is opened."""
+    api = SlackApi(app_token(settings), settings.slack_api_url)
     try:
-        return str(SlackApi(token, api.client.base_url).call("apps.connections.open")["url"])
+        return str(api.call("apps.connections.open")["url"])
     except RefusedError as error:
         raise _APP_TOKEN.error(f"was refused ({error.code})") from None
 

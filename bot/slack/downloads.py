@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from bot.parsers.reading import MAX_PASTE_BYTES
+from bot.parsers.reading import check_size
 from bot.slack.api import TIMEOUT_SECONDS, SlackApi, classify_failure
 from bot.slack.errors import RefusedError, UnreachableError
 from bot.slack.incoming import Upload
@@ -15,6 +15,7 @@ from knowledge.errors import BadInputError
 
 _SLACK_DOMAINS = ("slack.com", "slack-files.com", "slack-edge.com", "slack-gov.com")
 _LONGEST_SECONDS = 120
+_ASK_FOR_TEXT = "Please paste the text itself."
 
 
 def is_trusted(url: str, api_url: str) -> bool:
@@ -37,7 +38,9 @@ class _StayOnSlack(HTTPRedirectHandler):
 
     def check(self, url: str) -> str:
         if not is_trusted(url, self._api_url):
-            raise BadInputError(f"{self._name} is not stored in Slack, so I did not fetch it.")
+            raise BadInputError(
+                f"{self._name} is not stored in Slack, so I did not fetch it. {_ASK_FOR_TEXT}"
+            )
         return url
 
     def redirect_request(
@@ -59,11 +62,10 @@ def complete(api: SlackApi, upload: Upload) -> Upload:
 def download(api: SlackApi, upload: Upload) -> bytes:
     """Raises BadInputError, worded for the asker, when trying again would not help."""
     if upload.mimetype.startswith(("image/", "video/")):
-        raise BadInputError(f"I cannot read screenshots such as {upload.name}.")
+        raise BadInputError(f"I cannot read screenshots such as {upload.name}. {_ASK_FOR_TEXT}")
     if upload.elsewhere or not upload.url:
-        raise BadInputError(f"Slack does not hold the contents of {upload.name}.")
-    if upload.size > MAX_PASTE_BYTES:
-        raise _too_large(upload)
+        raise BadInputError(f"Slack does not hold the contents of {upload.name}. {_ASK_FOR_TEXT}")
+    check_size(upload.size, upload.name)
     guard = _StayOnSlack(api.client.base_url, upload.name)
     request = Request(
         guard.check(upload.url), headers={"Authorization": f"Bearer {api.client.token}"}
@@ -91,14 +93,9 @@ def _read_within_limits(response: HTTPResponse, upload: Upload) -> bytes:
     data = bytearray()
     while chunk := response.read1(1 << 18):
         data += chunk
-        if len(data) > MAX_PASTE_BYTES:
-            raise _too_large(upload)
+        check_size(len(data), upload.name)
         if time.monotonic() > deadline:
             raise TimeoutError("it was too slow")
     if response.length:
         raise ConnectionError("it was cut short")
     return bytes(data)
-
-
-def _too_large(upload: Upload) -> BadInputError:
-    return BadInputError(f"{upload.name} is over the limit of {MAX_PASTE_BYTES // 10**7 * 10} MB.")

@@ -27,7 +27,7 @@ class Paste:
 
 
 class Gatherer:
-    """When `patient`, a passing failure is raised for a later attempt; otherwise it does without."""
+    """When `patient`, a passing failure is raised for a later attempt; if not, it does without."""
 
     def __init__(self, api: SlackApi, identity: Identity, questions: Questions) -> None:
         self._api = api

@@ -85,7 +85,9 @@ class Intake:
     def on_explain(self, shortcut: Json) -> None:
         requester, message = requester_of(shortcut), shortcut["message"]
         if self._identity.wrote(message):
-            return self._workers.tell(requester, "That is my own message. Choose the one with the log.")
+            return self._workers.tell(
+                requester, "That is my own message. Choose the one with the log."
+            )
         private = not self._settings.may_post_in(requester.channel)
         question = self._question(message, requester, origin="shortcut", private=private)
         with self._store.connection.transaction():

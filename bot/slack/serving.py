@@ -39,7 +39,7 @@ def serve(settings: SlackSettings, *, http: bool) -> None:
     if identity.scopes and (missing := SCOPES.keys() - identity.scopes):
         log.warning("The app lacks %s: run `condorbot doctor`.", ", ".join(sorted(missing)))
     if not http:  # before a first index is built, which takes a while
-        _persistently(lambda: credentials.request_socket_url(api, app_token))
+        _persistently(lambda: credentials.request_socket_url(settings))
 
     with _only_server(settings):
         troubleshooter = Troubleshooter(settings)
@@ -49,7 +49,7 @@ def serve(settings: SlackSettings, *, http: bool) -> None:
             pending = service.store.tasks.count
             _run(service, HttpTransport(service.app, settings.listen_host, settings.port, pending))
         else:
-            url = _persistently(lambda: credentials.request_socket_url(api, app_token))
+            url = _persistently(lambda: credentials.request_socket_url(settings))
             _run(service, SocketTransport(service.app, app_token, url))
 
 

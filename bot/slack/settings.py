@@ -1,9 +1,11 @@
 """The settings that only the Slack bot reads."""
 
+import re
 from datetime import time
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field, SecretStr, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
+from pydantic_core import PydanticCustomError
 from pydantic_settings import NoDecode
 
 from bot.settings import Settings
@@ -15,8 +17,19 @@ def _split_on_commas(value: object) -> object:
     return value.translate(str.maketrans(",[]\"'", "     ")).split()
 
 
-UserId = Annotated[str, Field(pattern=r"^[UW][A-Z0-9]+$")]
-ChannelId = Annotated[str, Field(pattern=r"^[CG][A-Z0-9]+$")]
+def _slack_id(first_letters: str, advice: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(rf"[{first_letters}][A-Z0-9_]+", value):
+            raise PydanticCustomError("slack_id", "{advice}", {"advice": advice})
+        return value
+
+    return AfterValidator(check)
+
+
+UserId = Annotated[str, _slack_id("UW", "use the member id from a profile, such as U012AB3CD")]
+ChannelId = Annotated[
+    str, _slack_id("CG", "use the id from a channel's details, such as C012AB3CD")
+]
 
 
 class SlackSettings(Settings):

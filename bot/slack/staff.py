@@ -169,7 +169,9 @@ class Moderation:
 
     def _run_for_staff(self, task: Task) -> None:
         is_staff = task.requester.user in self._staff
-        self._outbox.tell(task.requester, self._actions[task.kind](task) if is_staff else STAFF_ONLY)
+        self._outbox.tell(
+            task.requester, self._actions[task.kind](task) if is_staff else STAFF_ONLY
+        )
 
     def _list(self, task: Task) -> blocks.Message | str:
         return views.site_answer_list(self._store.site_answers.current(), int(task.detail or 0))

@@ -30,13 +30,13 @@ _HEADLINES = {"healthy": "Nothing is wrong here", "unknown": "I cannot tell what
 
 
 def answer_reply(
-    answer: Answer, site_answers: Sequence[SiteAnswer], notes: Sequence[str], how_to_follow_up: str
+    answer: Answer, site_answers: Sequence[SiteAnswer], notes: str, how_to_follow_up: str
 ) -> Reply:
     """`notes` say which files could not be read."""
     first = [
         *(paragraph(bold("Warning: "), *prose(warning)) for warning in answer.warnings),
         *(block for saved in site_answers[:_MOST_SITE_ANSWERS] for block in _site_answer(saved)),
-        *([paragraph(*prose(" ".join(notes)))] if notes else []),
+        *([paragraph(*prose(notes))] if notes else []),
         *_verdict(answer),
     ]
     if answer.next:

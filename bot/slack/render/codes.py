@@ -34,7 +34,7 @@ def help_reply() -> Reply:
 
 
 def sentence_reply(sentence: str) -> Reply:
-    return Reply(sentence, [[paragraph(*prose(sentence))]])
+    return Reply(sentence, list(blocks.paginate([paragraph(*prose(sentence))])))
 
 
 def lookup_reply(lookup: Lookup) -> Reply:

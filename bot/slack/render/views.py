@@ -117,7 +117,9 @@ def site_answer_list(answers: Sequence[SiteAnswer], start: int) -> Message:
         content += [
             blocks.preformatted(blocks.clip(signature, 150) for signature in answer.signatures),
             blocks.quotation(text(blocks.clip(answer.text, 300))),
-            paragraph(blocks.user(answer.author), text(f", {day_and_time(answer.saved_at)}, {expiry}")),
+            paragraph(
+                blocks.user(answer.author), text(f", {day_and_time(answer.saved_at)}, {expiry}")
+            ),
             blocks.actions(button("Delete", Kind.DELETE_SITE_ANSWER, answer.id)),
         ]
     if end < len(answers):
