@@ -31,6 +31,7 @@ _HOLDS: list[tuple[str, Reader]] = [
 
 _RAW_STATUSES: list[tuple[str, Reader]] = [
     (rf"DaemonCore: [pt]id \d{{1,10}} exited with status {N}", readers.child_status),
+    (rf"reaper(?: unexpectedly called on)? {PID}(?:,| has) status {N}", readers.child_status),
     (rf"(?:procd|Local Startd) {PID} {EXITED} \(?{N}", wait_status("daemon-exit")),
     (rf"unhandled job exit: {PID}, status={N}", wait_status("exit")),
     (rf"(?:Notifying exit|\bwait) status{IS}{N}", wait_status("exit")),
@@ -42,7 +43,7 @@ _EXITS: list[tuple[str, Reader]] = [
     (rf"\bThe (?P<who>(?-i:[A-Z_\d]{{1,40}})) {PID} exited with status {N}", readers.daemon_exit),
     (
         rf"(?:\b|_)(?P<who>{DAEMONS})(?: {PID})?(?: for job {JOB})?"
-        rf"(?: (?:keeps|is|has|always|just|process))? (?:{EXITED}|exit){IS}{N}",
+        rf"(?: (?:keeps|is|has|always|just|process))? (?:{EXITED}|exit(?:s|ed)?){IS}{N}",
         readers.daemon_exit,
     ),
     (rf"(?-i:EXITING WITH STATUS) {N}", readers.unnamed_daemon_exit),
@@ -52,13 +53,19 @@ _EXITS: list[tuple[str, Reader]] = [
     (rf"Process exited, {PID}, status={N}", readers.own_exit),
     (rf"(?:\({JOB}\)|script(?: of node \S{{1,200}})?) failed with status {N}", readers.node_return),
     (rf"\b(?:{EXITED}|return ?(?:value|code|status)|ExitCode|exit_code){IS}{N}", readers.own_exit),
-    (rf"\b(?:non-zero exit \(|exited with (?:error )?){N}(?:$|[).,;?])", readers.own_exit),
-    (r"\bexit (?P<code>12[67]|1[34]\d)\b", readers.own_exit),  # lower ones are lines of scripts
+    (rf"\b(?:node \S{{1,200}} returned|DAGMan error) {N}", readers.node_return),
+    (
+        rf"\b(?:with exit-code |non-zero exit \(|exited with (?:error )?){N}(?:$|[).,;?])",
+        readers.own_exit,
+    ),
+    # Only the shell's own statuses: `exit 1` is a line of a script, and error code 2 anyone's.
+    (r"\b(?:exit|error code:?|returned) (?P<code>12[67]|13[0-9]|143)\b", readers.own_exit),
 ]
 
 _SYSTEM: list[tuple[str, Reader]] = [
     (rf"\b(?:signal(?: number)?|sig|ExitSignal|exit_signal|TermSig){IS}#?{N}", readers.signal),
-    (rf"(?:CreateProcess failed, errno|GetLastError\(?\)?|WinError){IS}{N}", in_table("windows")),
+    (rf"(?:GetLastError\(?\)?|WinError|WSAError){IS}{N}", in_table("windows")),
+    (rf"\bCreateProcess failed,? err(?:no)?{IS}{N}", in_table("windows")),
     (rf"errno[ =:#(]{{0,4}}(?:is |was )?{N}", readers.errno),
     (rf"\bos error {N}", readers.errno),
     (rf"\b(?P<word>err|error)(?: code| number)?{IS}{N}", readers.unnamed_error),
@@ -67,7 +74,8 @@ _SYSTEM: list[tuple[str, Reader]] = [
 ]
 
 _OTHERS: list[tuple[str, Reader]] = [
-    (rf"(?:^|[ >])(?P<code>\d{{3}}) \({JOB}\) ", in_table("event")),
+    (r"^(?P<code>\d{3}) \([\w*]{0,12}\.[\w.*]{1,24}\) ", in_table("event")),  # ids may be masked
+    (rf"[ >`](?P<code>0\d\d) \({JOB}\) ", in_table("event")),
     (rf"\b(?:EventTypeNumber|event (?:code|number|type)){IS}{N}", in_table("event")),
     (r"\bevent (?P<code>0\d\d)\b", in_table("event")),
     (rf"\bevent {N}(?:\?| mean)", in_table("event")),
@@ -85,12 +93,22 @@ _NAMES: list[tuple[str, Reader]] = [
     (r"\b(?P<code>SIG[A-Z]{3,6}[12]?)\b", readers.named("signal")),
     (r"\b(?-i:(?P<code>E[A-Z2]{2,14}))\b", readers.named("errno")),
     (r"\b(?-i:(?P<code>JOB_[A-Z_]{4,30}))\b", readers.named("shadow-exit")),
-    (r"\b(?P<code>Segmentation fault|segfault)", readers.worded("signal", 11)),
-    (r"\b(?P<code>Illegal instruction)", readers.worded("signal", 4)),
-    (r"\b(?P<code>Bus error)", readers.worded("signal", 7)),
-    (r"\b(?P<code>Floating point exception) ?\(core", readers.worded("signal", 8)),
-    (r"\b(?P<code>Aborted) ?\(core", readers.worded("signal", 6)),
+    (r"\b(?P<code>Segmentation fault|segfault)", readers.signal_wording(11)),
+    (r"\b(?P<code>Illegal instruction)", readers.signal_wording(4)),
+    (r"\b(?P<code>Bus error)", readers.signal_wording(7)),
+    (r"\b(?P<code>Floating point exception) ?\(core", readers.signal_wording(8)),
+    (r"\b(?P<code>Aborted) ?\(core", readers.signal_wording(6)),
 ]
+
+# Events whose first line was cut off, or quoted without its number.
+_EVENT_WORDINGS = {
+    4: r"Job was evicted\.",
+    7: "Shadow exception!",
+    9: r"Job was aborted(?:\.| by)",
+    12: r"Job was held\.",
+    22: "Job disconnected, attempting to reconnect",
+    24: "Job reconnection failed",
+}
 
 # Hold reasons that only one code has, for rows of `condor_q -hold`, which show no number.
 _HOLD_WORDINGS = {
@@ -123,6 +141,7 @@ def patterns() -> list[tuple[str, Reader]]:
         *_SYSTEM,
         *_OTHERS,
         *_NAMES,
+        *((f"(?-i:(?P<code>{words}))", readers.event(n)) for n, words in _EVENT_WORDINGS.items()),
         *((f"(?P<code>{words})", readers.hold_wording(n)) for n, words in _HOLD_WORDINGS.items()),
         (rf"""(?:^|[:(),'"`=\d-] ?)(?P<code>{phrases})\b""", readers.errno_phrase),
     ]

@@ -47,8 +47,13 @@ def named(table: str) -> Reader:
     return lambda match: [code] if (code := find_named(match["code"], table)) else []
 
 
-def worded(table: str, value: int) -> Reader:
-    return lambda _: _by_wording(table, value)
+def event(value: int) -> Reader:
+    return lambda _: _by_wording("event", value)
+
+
+def signal_wording(value: int) -> Reader:
+    """A shell's words for a signal. Beside a number they add nothing, and may be macOS's."""
+    return lambda match: [] if "signal" in _around(match, 16) else _by_wording("signal", value)
 
 
 @cache
@@ -81,8 +86,8 @@ def daemon_exit(match: Match[str]) -> list[Code]:
         return dagman("EXIT_")(match) or read("daemon-exit", value)
     if who.endswith("shadow"):
         return read("shadow-exit", value)
-    if who.endswith("starter"):  # in the local universe it answers to the schedd, as a shadow does
-        return read("starter-exit", value) or unnamed_daemon_exit(match)
+    if who.endswith("starter"):
+        return read("starter-exit", value) or read("daemon-exit", value)
     return read("daemon-exit", value)
 
 
@@ -102,10 +107,11 @@ def child_status(match: Match[str]) -> list[Code]:
 
 
 def own_exit(match: Match[str]) -> list[Code]:
-    value = _value(match)
-    if 0 < value < 256 and "plugin" in _around(match, 200).lower():
-        return [plugin_exit(value)]
-    return read("exit", value)
+    codes, text = read("exit", _value(match)), _around(match, 200)
+    of_plugin = "plugin" in text.lower() or "FILETRANSFER:" in text
+    if of_plugin and codes and codes[0].table == "exit":
+        return [plugin_exit(codes[0].value or 0, codes[0].derived)]
+    return codes
 
 
 def node_return(match: Match[str]) -> list[Code]:

@@ -11,9 +11,6 @@ from knowledge.codes import Code
 
 _PART_OF_A_LONGER_NUMBER = re.compile(r"[.:-]\d")  # a job id, a version, a time or a date
 _REASON_CODE = re.compile(r'"?(?P<name>\w{0,10}Reason)(?P<sub>Sub)?Code"? ?[=:] (?P<value>-?\d+),?')
-_AUTOFORMAT = re.compile(r"condor_(?:q|history) .{0,200}?-(?:af|autoformat)\S{0,9} ([\w ]{1,300})$")
-_CELL = re.compile(r"-?\d{1,10}|undefined|true|false")
-_JOB_ID = re.compile(r"\d{1,10}\.\d{1,10}")
 
 
 class _Scanner:
@@ -33,6 +30,7 @@ class _Scanner:
 
     def scan(self, text: str) -> Iterator[Code]:
         claims: dict[int, list[Code]] = {}
+        already_read: set[str] = set()
         for index in sorted(self._set.Match(text.encode(errors="replace")) or ()):
             pattern, reader = self._patterns[index]
             if index not in self._compiled:
@@ -40,7 +38,9 @@ class _Scanner:
             for match in self._compiled[index].finditer(text):
                 start, end = match.span("code")
                 if start not in claims and not _is_fragment(text, end):
-                    claims[start] = reader(match)
+                    claims[start] = [] if match[0] in already_read else reader(match)
+                    if claims[start]:
+                        already_read.add(match[0])
         for start in sorted(claims):
             yield from claims[start]
 
@@ -56,7 +56,7 @@ def decode_codes(texts: Iterable[str]) -> list[Code]:
     """The distinct codes of these records, in order of appearance."""
     scanner = _scanner()
     found: dict[tuple[str, int | str | None], Code] = {}
-    for text in dict.fromkeys(_with_subcodes_joined(_with_columns_named(texts))):
+    for text in dict.fromkeys(_with_subcodes_joined(texts)):
         for code in scanner.scan(text):
             key = _identity(code)
             if key not in found or _is_plainer(code, found[key]):
@@ -72,21 +72,6 @@ def _identity(code: Code) -> tuple[str, int | str | None]:
 def _is_plainer(code: Code, earlier: Code) -> bool:
     """A number that the paste states outright replaces the same one that was derived."""
     return bool(earlier.derived) and not code.derived and code.name == earlier.name
-
-
-def _with_columns_named(texts: Iterable[str]) -> Iterator[str]:
-    """Adds `Name = value` for the bare numbers that follow a `condor_q -af Name...` command."""
-    columns: list[str] = []
-    for text in texts:
-        if columns:
-            cells = (cell for cell in text.split() if not _JOB_ID.fullmatch(cell))
-            for position, cell in enumerate(cell for cell in cells if cell not in columns):
-                if not _CELL.fullmatch(cell):
-                    break  # free text, after which the columns cannot be told apart
-                yield f"{columns[position % len(columns)]} = {cell}"
-        command = _AUTOFORMAT.search(text) if " -a" in text else None
-        columns = command[1].split() if command else []
-        yield text
 
 
 def _with_subcodes_joined(texts: Iterable[str]) -> Iterator[str]:

@@ -4,6 +4,7 @@ A table is `<table>.toml`, or several `<table>.<part>.toml`. Each key is a code'
 the fields of a `Code`; a plain key at the top of a file applies to all of its codes. Besides:
 
     formerly        older names of the same code
+    synonyms        names that Linux gives the same number, though other platforms may not
     macos, windows  the number there, where that platform has the code; `value` is Linux's
 """
 
@@ -25,7 +26,7 @@ PLATFORMS = {"macos": "macOS", "windows": "Windows"}
 @dataclass(frozen=True, slots=True)
 class Contents:
     by_value: dict[int, list[Code]]  # the usual reading first, those of other platforms last
-    by_name: dict[str, Code]  # in lower case, with older names
+    by_name: dict[str, Code]  # in lower case, with older names and synonyms
 
 
 def _rows(table: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -47,7 +48,7 @@ def _on_each_platform(table: str, name: str, row: dict[str, Any]) -> Iterator[Co
     code = Code(table, row.pop("value", None), name, **row)
     if code.value is not None:
         yield code
-    on_linux = "Linux has no such code." if code.value is None else f"On Linux it is {code.value}."
+    on_linux = "" if code.value is None else f"On Linux it is {code.value}."
     for platform, number in numbers.items():
         if number != code.value:
             note = _sentences(f"This is its number on {platform}.", on_linux, code.note)
@@ -66,13 +67,14 @@ def _with_other_platforms(code: Code, same_value: list[Code]) -> Code:
 @cache
 def contents(table: str) -> Contents:
     by_value: dict[int, list[Code]] = defaultdict(list)
-    renamed: dict[str, str] = {}
+    other_names: dict[str, str] = {}
     for name, row in _rows(table):
-        older = row.pop("formerly", [])
-        renamed |= dict.fromkeys(older, name)
+        older, synonyms = row.pop("formerly", []), row.pop("synonyms", [])
+        other_names |= dict.fromkeys(older + synonyms, name)
         row["note"] = _sentences(
             "Retired: current releases do not use it." if row.get("retired") else "",
             f"Formerly {' and '.join(older)}." if older else "",
+            f"Also called {' and '.join(synonyms)}." if synonyms else "",
             row.get("note", ""),
         )
         for code in _on_each_platform(table, name, row):
@@ -85,8 +87,10 @@ def contents(table: str) -> Contents:
         for code in codes:
             if not code.platform or code.name.lower() not in by_name:
                 by_name[code.name.lower()] = code
-    for old, new in renamed.items():
-        by_name.setdefault(old.lower(), by_name[new.lower()])
+    for other, name in other_names.items():
+        taken = by_name.get(other.lower())
+        if taken is None or taken.platform:
+            by_name[other.lower()] = by_name[name.lower()]
     return Contents(dict(sorted(by_value.items())), by_name)
 
 

@@ -29,13 +29,15 @@ HELP = f"""Look up any number or name that HTCondor prints:
 `hold`: a whole table
 The tables are {", ".join(f"`{name}`" for name in TABLES)}."""
 
+_SUBCODE_ALONE = "A subcode is not defined without its code. Give both, as in `hold 13 2`."
+
 _LONGEST_QUERY = 100
 _NUMBER = r"-?(?:0x[0-9a-f]{1,16}|[0-9]{1,20})"
 _WORDS = r"(?:win32|[a-z])(?:[a-z_ -]*[a-z])?"
 _SUBCODE_WORDS = r"[ ,;]*[a-z ]*sub[ -]?code[ =:]*"
 _NUMBERED = re.compile(
     rf"(?P<words>{_WORDS})??[ =:#(]*(?P<value>{_NUMBER})"
-    rf"(?:(?:{_SUBCODE_WORDS}|[ /,:.]+)(?P<subcode>{_NUMBER}))?[):]?",
+    rf"(?:(?:{_SUBCODE_WORDS}|[ /,:]+)(?P<subcode>{_NUMBER}))?[):]?",
     re.IGNORECASE | re.ASCII,
 )
 _NAME = re.compile(r"[a-z_][\w.+-]*", re.IGNORECASE | re.ASCII)
@@ -57,7 +59,7 @@ class Lookup:
 def look_up(query: str) -> Lookup:
     query = " ".join(query.replace("\N{MINUS SIGN}", "-").replace("`", " ").split())
     query = query.strip("\"'[]*?.! ").removeprefix("(")
-    if query.lower() in ("", "help"):
+    if query.lower() in ("", "help", "code", "codes", "tables"):
         return Lookup("help", message=HELP)
     found = None
     if len(query) <= _LONGEST_QUERY:
@@ -94,6 +96,8 @@ def _by_number(query: re.Match[str]) -> Lookup | None:
         return None if table else _misspelt_table(words, f"{value} {query['subcode']}")
     if key in ("", "code"):
         return _found(_read_digits(digits), f"{digits} is not defined in any table.")
+    if key in ("subcode", "holdsubcode", "holdreasonsubcode"):
+        return Lookup("undefined", message=_SUBCODE_ALONE)
     if key in _RAW_STATUS:
         codes = read_bare(value) if value % 256 == 0 else read_wait_status(value, "exit")
         return _found((code for code in codes if code.derived), f"{value} is not a wait status.")
@@ -173,7 +177,8 @@ def _name_in_table(table: str, name: str) -> Lookup | None:
     code = aliases.find_by_short_name(table, name) if by_short_name else find_named(name, table)
     if code:
         return Lookup("codes", (code,))
-    suggestions = aliases.similar_names(name, table)
+    is_plain_word = name.islower() and table not in ("signal", "errno")
+    suggestions = [] if is_plain_word else aliases.similar_names(name, table)
     return _missing("undefined", f"`{name}` is not defined.", suggestions) if suggestions else None
 
 

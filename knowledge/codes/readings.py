@@ -1,5 +1,6 @@
 """What a number means once its table is known, and the readings that follow from it."""
 
+import re
 from dataclasses import replace
 
 from knowledge.codes.code import Code
@@ -46,6 +47,8 @@ def read(table: str, value: int) -> list[Code]:
         return codes_at("vacate", value)
     if table == "errno" or (table in ("signal", *EXIT_TABLES) and abs(value) > 2**16):
         return read("windows", value)
+    if table == "starter-exit" and codes_at("shadow-exit", value):
+        return derive("shadow-exit", value, "a local universe starter uses the shadow's codes")
     if table == "dagman":
         return negated_signal(value)
     if table in EXIT_TABLES and value > 255:
@@ -57,10 +60,10 @@ def read_errno_or_signal(table: str, value: int, text: str) -> list[Code]:
     """Linux's reading, unless the words beside the number are another platform's."""
     candidates = contents(table).by_value.get(value, [])
     if len(candidates) > 1:
-        lowered = text.lower()
         for code in candidates:
             # Platforms word the start differently: "Connection timed out", "Operation timed out".
-            if " ".join(code.summary.lower().split()[-2:]) in lowered:
+            ending = re.escape(" ".join(code.summary.split()[-2:]))
+            if re.search(rf"{ending}(?!\w)", text, re.IGNORECASE):
                 return [code]
     return read(table, value)
 

@@ -31,8 +31,8 @@ _OLD_SENSE = {
     _INPUT: ("UploadFileError", _OUTPUT, r"STARTER(?: at \S{1,99})? failed to send"),
 }
 _NEW_WORDING = re.compile(r"Transfer (?:in|out)put files failure")
-_BY_PLUGIN = re.compile(r"plugin|using protocol|URL file|by signal", re.IGNORECASE)
-_VIRTUAL_MACHINE = re.compile(r"\bVM(?:GAHP)?(?:\b|_)")
+_BY_PLUGIN = ("plugin", "using protocol", "URL file", "by signal")
+_BY_VIRTUAL_MACHINE = ("VMGAHP", " VM ")
 
 
 def read_with_subcode(table: str, value: int, subcode: int, reason: str = "") -> list[Code]:
@@ -61,9 +61,9 @@ def _read_subcode(value: int, subcode: int, reason: str) -> list[Code]:
     if value in (_OUTPUT, _INPUT):
         if 0 < subcode < 2**16 and subcode % 256 == 0:
             return [plugin_exit(subcode // 256, f"{why} is {subcode // 256} times 256")]
-        if subcode != _PLUGIN_TIMEOUT and _BY_PLUGIN.search(reason):
+        if subcode != _PLUGIN_TIMEOUT and any(words in reason for words in _BY_PLUGIN):
             return []  # the plugin's signal or, in old releases, its exit status
-    elif value not in _ERRNO_HOLDS or _VIRTUAL_MACHINE.search(reason):
+    elif value not in _ERRNO_HOLDS or any(words in reason for words in _BY_VIRTUAL_MACHINE):
         return []
     errnos = read_errno_or_signal("errno", subcode, reason)
     return [replace(errno, derived=f"{why} is an errno") for errno in errnos]
