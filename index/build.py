@@ -8,7 +8,8 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from index.encoder import PROBE, find_light_pooling
+from index.embedding import fill_cache
+from index.encoder import PROBE
 from index.generations import (
     DATABASE,
     PASSAGE_VECTORS,
@@ -17,7 +18,6 @@ from index.generations import (
     Manifest,
     describe,
 )
-from index.models import FullModel, ModelUnavailableError
 from index.passages import analyse, shorten
 from index.progress import OnProgress
 from index.terms import terms_of
@@ -28,7 +28,6 @@ from knowledge.problems import Rule
 from knowledge.problems.placeholders import fill
 
 EXCERPT_CHARACTERS = 600
-EMBEDDING_BATCH = 64  # the most work that an interruption can lose
 
 SCHEMA = """
 PRAGMA journal_mode = MEMORY; -- a draft that fails is thrown away
@@ -75,7 +74,6 @@ class Builder:
         self._asks: list[tuple[int, str]] = []  # the key of the vector, and its rule
         self._missing: dict[int, str] = {}
         self._totals: Counter[str] = Counter()
-        self._probe = self._want(PROBE)
 
     def close(self) -> None:
         self._database.close()
@@ -95,7 +93,7 @@ class Builder:
 
     def finish(self, model: str, fingerprint: str) -> Draft:
         known = len(self._cache.keys)
-        pooling, model_error = self._embed_missing(model)
+        outcome = fill_cache(model, self._missing, self._cache, self._on_progress)
         self._on_progress("Writing the index", 0, None)
         stored = self._write_vectors(PASSAGE_VECTORS, "passages", self._passages)
         stored += self._write_vectors(RULE_VECTORS, "asks", self._asks)
@@ -106,15 +104,15 @@ class Builder:
             built_at=datetime.now(UTC).isoformat(timespec="seconds"),
             fingerprint=fingerprint,
             model=model if stored else "",
-            pooling=pooling,
+            pooling=outcome.pooling,
             documents=self._totals["documents"],
             passages=len(self._passages),
             unembedded=len(self._passages) + len(self._asks) - stored,
             files={path.name: describe(path) for path in sorted(self._folder.iterdir())},
         )
-        keys = {self._probe, *(key for key, _ in (*self._passages, *self._asks))}
+        keys = {self._cache.key(PROBE), *(key for key, _ in (*self._passages, *self._asks))}
         embedded = len(self._cache.keys) - known
-        return Draft(Generation(self._folder, manifest), keys, embedded, model_error)
+        return Draft(Generation(self._folder, manifest), keys, embedded, outcome.error)
 
     def _row(self, document: Document, embed: bool) -> tuple[object, ...]:
         analysis = analyse(document)
@@ -134,37 +132,6 @@ class Builder:
         if key not in self._cache.keys:
             self._missing[key] = text
         return key
-
-    def _embed_missing(self, model: str) -> tuple[str, str]:
-        """Returns the pooling of the light encoder, and why the model cannot be had."""
-        loaded, problem = None, ""
-        try:
-            if self._missing:
-                loaded = self._load(model)
-                self._embed(loaded)
-        except ModelUnavailableError as error:
-            problem = str(error)
-        if self._probe not in self._cache.keys:
-            return "", problem
-        pooling = find_light_pooling(model, self._cache.get([self._probe])[0])
-        try:
-            if not (pooling or loaded or problem):
-                self._load(model)  # queries will need it, and they never download
-        except ModelUnavailableError as error:
-            problem = str(error)
-        return pooling, problem
-
-    def _load(self, model: str) -> FullModel:
-        self._on_progress("Loading the model", 0, None)
-        return FullModel(model, download=True)
-
-    def _embed(self, model: FullModel) -> None:
-        # Passages of one length need no padding. Longest first, the time left only falls.
-        keys = sorted(self._missing, key=lambda key: len(self._missing[key]), reverse=True)
-        for start in range(0, len(keys), EMBEDDING_BATCH):
-            self._on_progress("Embedding passages", start, len(keys))
-            batch = keys[start : start + EMBEDDING_BATCH]
-            self._cache.put(batch, model.encode([self._missing.pop(key) for key in batch]))
 
     def _write_vectors(self, name: str, table: str, owners: Iterable[tuple[int, object]]) -> int:
         stored = [(key, owner) for key, owner in owners if key in self._cache.keys]

@@ -15,17 +15,16 @@ REFERENCE_KINDS = ("code", "howto", "problem")
 PASSAGE_CHARACTERS = 800  # about the 256 tokens that small models read
 REFERENCE_CHARACTERS = 300  # every first start waits for these, and their point comes first
 MOST_PROSE_PASSAGES = 6  # the rest of a long document is found by its keywords
-MOST_ERROR_PASSAGES = 3
 MOST_ERROR_LINES = 100
 INDEXED_CHARACTERS = 100_000
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    passages: list[str]
+    passages: list[str]  # the title and the opening come first
     title_terms: list[str]
     text_terms: list[str]
-    error_terms: list[str]
+    error_terms: list[str]  # of its masked error lines
 
 
 def analyse(document: Document) -> Analysis:
@@ -37,7 +36,6 @@ def analyse(document: Document) -> Analysis:
     else:
         pieces = islice(_pieces(text, PASSAGE_CHARACTERS), MOST_PROSE_PASSAGES)
         passages = [title, *(f"{title}\n{piece}" for piece in pieces)]
-        passages += errors[:MOST_ERROR_PASSAGES]
     return Analysis(
         passages=list(dict.fromkeys(filter(None, passages))),
         title_terms=terms_of(title),

@@ -115,7 +115,7 @@ class _Rebuild:
             remove_others(self._home, previous, self._older_than(previous))
             return Report(previous.manifest)
         remove_others(self._home, previous)
-        with closing(VectorCache(self._home.index / "vectors.db", self._model)) as cache:
+        with closing(VectorCache(self._home, self._model)) as cache:
             try:
                 draft = self._draft(cache, fingerprint, embed_sources)
                 check(draft.generation)

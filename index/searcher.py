@@ -14,6 +14,7 @@ from index.query import Hit, Query, RuleMatch
 from index.ranking import Scored, rank
 from index.rule_matching import RuleMatcher
 from index.snapshot import DamagedIndexError, Snapshot
+from index.wanted import QUESTION_CHARACTERS
 from knowledge.home import Home
 
 logger = logging.getLogger(__name__)
@@ -40,18 +41,17 @@ class Searcher:
 
     def search(self, query: Query, limit: int) -> list[Hit]:
         """The best matches among everything, however poor they are."""
-        ranked = self._run(lambda live: rank(live.snapshot, live.encoder, query, limit))
-        return [_hit(scored) for scored in ranked]
+        ranked = self._run(lambda live: rank(live.snapshot, live.encoder, query, least=limit))
+        return [_hit(scored) for scored in ranked[:limit]]
 
     def related(self, query: Query, limit: int = 3) -> list[Hit]:
         """Threads and pages that match well enough to show beside an answer."""
-        ranked = self._run(lambda live: rank(live.snapshot, live.encoder, query, 80))
-        ranked = [s for s in ranked if s.document.kind not in REFERENCE_KINDS and s.score > 0.6]
-        return [_hit(scored) for scored in ranked[:limit]]
+        ranked = self._run(lambda live: rank(live.snapshot, live.encoder, query, REFERENCE_KINDS))
+        return [_hit(scored) for scored in ranked if scored.is_convincing][:limit]
 
     def similar_rules(self, prose: str, limit: int = 5) -> list[RuleMatch]:
         """The catalogue entries with `asks` that a question is most like, with no threshold."""
-        prose = prose[:400]
+        prose = prose[:QUESTION_CHARACTERS]
 
         def match(live: _Live) -> list[RuleMatch]:
             return live.rules.match(prose, live.encoder and live.encoder.encode(prose), limit)

@@ -71,8 +71,9 @@ class Snapshot:
         return dict(self._listed(f"SELECT * FROM passages WHERE number {_LISTED}", passages))
 
     def passages_of(self, documents: Iterable[int]) -> dict[int, int]:
-        """The document of every passage that belongs to one of these."""
-        return dict(self._listed(f"SELECT * FROM passages WHERE document {_LISTED}", documents))
+        """The document of every passage that belongs to one of these, in order."""
+        query = f"SELECT * FROM passages WHERE document {_LISTED}"
+        return dict(sorted(self._listed(query, documents)))
 
     def documents(self, ids: Iterable[int]) -> list[IndexedDocument]:
         rows = self._listed(f"SELECT * FROM documents WHERE id {_LISTED}", ids)

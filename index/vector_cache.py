@@ -10,6 +10,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from index.models import Vectors, hub_name
+from knowledge.home import Home
 
 logger = logging.getLogger(__name__)
 
@@ -17,7 +18,8 @@ logger = logging.getLogger(__name__)
 class VectorCache:
     """Vectors by the hash of their model and text. Each write is committed at once."""
 
-    def __init__(self, path: Path, model: str) -> None:
+    def __init__(self, home: Home, model: str) -> None:
+        path = home.index / "vectors.db"
         self._model = hub_name(model)
         try:
             self._database = _open(path)

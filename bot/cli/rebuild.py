@@ -70,7 +70,8 @@ def _print_report(report: "Report") -> None:
     for source in report.sources:
         changes = {name: getattr(source, name) for name in ("new", "changed", "removed", "skipped")}
         counted = ", ".join(f"{count:,} {name}" for name, count in changes.items() if count)
-        click.echo(f"{source.name}: {source.total:,} documents ({counted or 'nothing new'})")
+        documents = f"{source.total:,} document{'s' * (source.total != 1)}"
+        click.echo(f"{source.name}: {documents} ({counted or 'nothing new'})")
         if source.error:
             logger.warning("%s: %s", source.name, source.error)
     size = f"{report.manifest.documents:,} documents in {report.manifest.passages:,} passages"

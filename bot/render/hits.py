@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import date
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from index.passages import shorten
@@ -42,7 +41,8 @@ def print_hits(console: Console, hits: Iterable[Hit]) -> None:
         console.print(Text.assemble((_printable(hit.title), "bold"), (f" ({about})", "dim")))
         lines = [line for line in hit.excerpt.splitlines() if line.strip()]
         if excerpt := shorten("\n".join(map(_printable, lines)), EXCERPT_CHARACTERS):
-            console.print(Padding(Text(excerpt), (0, 0, 0, 2), expand=False))
+            for line in Text(excerpt).wrap(console, console.width - 2):
+                console.print(Text(f"  {line.plain.rstrip()}"), soft_wrap=True)
         if hit.url:
             console.print(Text(f"  {_printable(hit.url)}", style="cyan"), soft_wrap=True)
 

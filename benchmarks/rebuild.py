@@ -1,0 +1,122 @@
+"""Times `condorbot rebuild` in a new home: a full build, 100 new messages, and nothing new.
+
+It also compares the speed of embedding with plain sentence-transformers on the same passages.
+
+    python -m benchmarks.rebuild SOURCE...
+"""
+
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from email.message import EmailMessage
+from email.utils import formatdate
+from mailbox import Maildir
+from pathlib import Path
+
+import click
+
+from bot.settings import Settings, load_settings
+from index.embedding import embed
+from index.models import FullModel
+from index.passages import analyse
+from index.vector_cache import VectorCache
+from knowledge.bundled import bundled_documents
+from knowledge.home import Home
+from knowledge.store import Store
+
+NEW_MESSAGES = 100
+COMPARED_PASSAGES = 640
+CONDORBOT = (sys.executable, "-m", "bot")
+
+
+@click.command(help=__doc__)
+@click.argument("sources", nargs=-1, type=click.Path(exists=True, resolve_path=True))
+@click.option(
+    "--start-from",
+    type=click.Path(exists=True, file_okay=False),
+    help="Begin with a copy of this home, such as a padded one, and not an empty one.",
+)
+def main(sources: tuple[str, ...], start_from: str | None) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Home(Path(scratch, "home"))
+        if start_from:
+            shutil.copytree(start_from, home.root)
+        os.environ["CONDORBOT_HOME"] = str(home.root)
+        mailbox = Path(scratch, "mailbox")
+        _deliver(mailbox, range(1))
+        for source in (*sources, str(mailbox)):
+            subprocess.run([*CONDORBOT, "sources", "add", source], check=True, capture_output=True)
+        click.echo(
+            f"{'run':<20}{'passages':>10}{'embedded':>10}{'seconds':>9}{'peak MB':>9}  PyTorch"
+        )
+        _time_rebuild("first run" if start_from else "full build")
+        _deliver(mailbox, range(2, NEW_MESSAGES + 2))
+        _time_rebuild(f"{NEW_MESSAGES} new messages")
+        _time_rebuild("nothing new")
+        _compare_embedding(home, Home(Path(scratch)))
+
+
+def _deliver(folder: Path, numbers: range) -> None:
+    """Questions and their replies, of about 1,000 characters each."""
+    paragraphs = [document.text for document in bundled_documents()]
+    mailbox = Maildir(folder)
+    for number in numbers:
+        message = EmailMessage()
+        message["From"] = f"Person {number} <person{number}@example.org>"
+        message["Date"] = formatdate()
+        message["Message-ID"] = f"<{number}@example.org>"
+        message["Subject"] = f"{'Re: ' * (number % 2)}Trouble with pool {number // 2}"
+        if number % 2:
+            message["In-Reply-To"] = f"<{number - 1}@example.org>"
+        message.set_content("\n\n".join(random.Random(number).sample(paragraphs, 6))[:1000])
+        mailbox.add(message)
+
+
+def _time_rebuild(name: str) -> None:
+    command = [sys.executable, "-X", "importtime", "-m", "bot", "rebuild", "--json"]
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=out, stderr=errors) as child:
+            _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        out.seek(0)
+        errors.seek(0)
+        lines = errors.read().splitlines()
+        if status:
+            raise click.ClickException(f"The {name} failed: {lines[-1]}")
+        report = json.load(out)
+    torch = "loaded" if any(line.endswith(" torch") for line in lines) else "not loaded"
+    counts = f"{report['passages']:10,}{report['embedded']:10,}"
+    click.echo(f"{name:<20}{counts}{seconds:9.1f}{usage.ru_maxrss / 1024:9.0f}  {torch}")
+
+
+def _compare_embedding(home: Home, scratch: Home) -> None:
+    from sentence_transformers import SentenceTransformer
+
+    with Store(home.sources_db) as store:
+        passages = [text for document in store.documents() for text in analyse(document).passages]
+    sample = random.Random(0).sample(passages, min(COMPARED_PASSAGES, len(passages)))
+    name = load_settings(Settings).model
+    plain, ours = SentenceTransformer(name, device="cpu"), FullModel(name, download=False)
+    plain.encode(sample[:32])  # the first call in a process is slow
+    started = time.perf_counter()
+    plain.encode(sample, normalize_embeddings=True)
+    plain_rate = len(sample) / (time.perf_counter() - started)
+    scratch.index.mkdir()
+    with closing(VectorCache(scratch, name)) as cache:
+        started = time.perf_counter()
+        embed(ours, dict(enumerate(sample)), cache)
+        rate = len(sample) / (time.perf_counter() - started)
+    click.echo(
+        f"Passages a second: {rate:.1f}, {rate / plain_rate:.2f} times plain ({plain_rate:.1f})"
+    )
+
+
+if __name__ == "__main__":
+    main()

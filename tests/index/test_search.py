@@ -1,0 +1,158 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from index.encoder import LightModel
+from index.generations import newest_generation
+from index.glossary import translate
+from index.models import FullModel
+from index.passages import analyse
+from index.query import Query
+from index.rebuild import Fetch, rebuild
+from index.searcher import Searcher
+from index.terms import terms_of
+from knowledge.documents import Document
+from knowledge.home import Home
+from knowledge.store import Store
+from tests.index.homes import MODEL, TICKETS, add_tickets, titles
+
+BIND_ERROR = "ERROR: SharedPortEndpoint: failed to bind to /run/htc/sock/x1: Address already in use"
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (
+            f"12/01/25 08:00:00 (pid:7) Started process\n12/01/25 08:00:01 (pid:7) {BIND_ERROR}",
+            "Shared port cannot bind",
+        ),
+        ("our cloud job manager uses more and more RAM", "Gridmanager leaks memory"),
+        ("mount under scratch", "MOUNT_UNDER_SCRATCH is not evaluated"),
+        (
+            "```\nNode status file not updated because min. status update time has not yet passed\n```",
+            "Node status file is stale",
+        ),
+    ],
+)
+def test_finds(home, text, title):
+    assert titles(Searcher(home), text)[0] == title
+
+
+def test_the_same_error_from_another_host_is_related(home):
+    error = "PERMISSION DENIED to unauthenticated@unmapped from host 192.0.2.9 for command 0 (UPDATE_STARTD_AD), access level ADVERTISE_STARTD"
+    assert [hit.title for hit in Searcher(home).related(Query((error,)))] == [
+        "Collector refuses a worker"
+    ]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        Query(),
+        Query(prose="  "),
+        Query(prose="who is up for lunch at noon?"),
+        Query(prose="docker"),
+        Query(("nginx: [emerg] bind() to 0.0.0.0:80 failed (98: Address already in use)",)),
+        Query(prose="How do I run my job on a graphics card?"),  # a rule is never related reading
+    ],
+)
+def test_nothing_is_related(home, query):
+    assert Searcher(home).related(query) == []
+
+
+def test_a_digest_is_related_to_its_question_in_other_words(built_home):
+    question = "my jobs keep switching from running to idle and back again in a cycle"
+    assert "digest" in [
+        hit.kind for hit in Searcher(Home(built_home)).related(Query(prose=question))
+    ]
+
+
+def test_an_unanswered_thread_ranks_below_an_answered_one(home):
+    with Store(home.sources_db) as store, store.database.atomic():
+        row = next(store.database.table("documents").rows_where("title like 'Gridmanager%'"))
+        for key, changes in (("a", {"unanswered": 1}), ("z", {"solution": "Upgrade."})):
+            store.database.table("documents").insert(row | {"key": key, "url": key} | changes)
+    rebuild(home, model=MODEL)
+    hits = Searcher(home).search(Query(prose="gridmanager memory"), 3)
+    assert hits[2].url == "a"
+    assert hits[2].score < hits[1].score
+    assert "Upgrade." in [hit.excerpt for hit in hits]
+
+
+def test_similar_rules_weighs_meaning_and_words(home):
+    first, second = Searcher(home).similar_rules("how can a job get a graphics accelerator?")
+    assert (first.id, second.id) == ("site-ask-for-gpu", "site-remove-jobs")
+    assert first.similarity > 0.5 > second.similarity
+    assert 1 > first.overlap > second.overlap
+
+
+def test_an_archive_cannot_change_similar_rules(home, tmp_path):
+    searcher = Searcher(home)
+    before = searcher.similar_rules("graphics card for my job")
+    add_tickets(home, tmp_path / "more.jsonl", {f"Graphics card {n}": "my job" for n in range(20)})
+    assert rebuild(home, model=MODEL, fetch=Fetch()).switched
+    assert searcher.similar_rules("graphics card for my job") == before
+
+
+def test_threads_share_a_searcher_through_a_switch(home, tmp_path):
+    searcher = Searcher(home)
+    add_tickets(home, tmp_path / "more.jsonl", {"Another ticket": "About something else."})
+    with ThreadPoolExecutor(4) as pool:
+        switch = pool.submit(rebuild, home, model=MODEL, fetch=Fetch())
+        while not switch.done():
+            assert list(pool.map(lambda title: titles(searcher, title)[0], TICKETS)) == list(
+                TICKETS
+            )
+    assert switch.result().switched
+
+
+def test_any_text_is_a_safe_query(home):
+    searcher = Searcher(home)
+    pieces = ['"', "NEAR(", " OR ", "*", "title_terms:", "\0", "\udcff", "```", "\n", "ERROR ", "İ"]
+
+    @settings(max_examples=60, suppress_health_check=list(HealthCheck))
+    @given(st.lists(st.text() | st.sampled_from(pieces)).map("".join))
+    def search(text):
+        assert all(0 <= hit.score <= 1 for hit in searcher.search(Query.from_text(text), 3))
+        assert all(0 <= match.overlap <= 1 for match in searcher.similar_rules(text))
+
+    search()
+
+
+def test_the_light_encoder_gives_the_vectors_of_the_index(home):
+    texts = [*TICKETS, *TICKETS.values(), "naïve café ☕", "word " * 1000]
+    light = LightModel(MODEL, newest_generation(home).manifest.pooling).encode(texts)
+    assert (light * FullModel(MODEL, download=False).encode(texts)).sum(axis=1).min() >= 0.99
+
+
+def test_a_text_is_sorted_into_errors_context_and_prose():
+    text = (
+        f"why does this fail?\n> 12/01/25 08:00:01 {BIND_ERROR}\n```\nDetectedGPUs=0\n```\nThanks"
+    )
+    assert Query.from_text(text) == Query(
+        (BIND_ERROR,), "why does this fail? Thanks", ("DetectedGPUs=0",)
+    )
+
+
+def test_names_are_found_whole_and_by_their_parts():
+    assert terms_of("The JobStatus doesn't change") == ["jobstatus", "job", "status", "chang"]
+    assert terms_of("MAX_JOBS 1766000000 errno=13") == ["max_job", "max", "job", "errno", "13"]
+
+
+def test_an_error_line_is_indexed_the_same_from_any_host_and_year():
+    lines = (
+        f"03/10/17 17:01:26 {BIND_ERROR}",
+        f"> 1/2 03:04:05 {BIND_ERROR.replace('/run/htc', '/var/lock')}",
+    )
+    first, second = (
+        analyse(Document("key", "thread", "Title", line)).error_terms for line in lines
+    )
+    assert first == second
+    assert "bind" in first
+
+
+def test_the_glossary_adds_htcondors_words():
+    assert translate("The submit hosts ran out of RAM") == "schedd memory"
+    assert translate("it is in the") == ""
