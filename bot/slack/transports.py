@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-import waitress
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
+from waitress.server import create_server
 
 from bot.slack.manifest import EVENTS_PATH
 from knowledge.errors import CondorbotError
@@ -79,7 +79,7 @@ class HttpTransport:
     def start(self) -> None:
         host, port = self._address
         try:
-            server = waitress.create_server(
+            server = create_server(
                 self.route,
                 host=host,
                 port=port,
@@ -100,8 +100,8 @@ class HttpTransport:
         self._is_open = False
 
     def route(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        def reply(status: str, **body: object) -> list[bytes]:
-            start_response(status, [("Content-Type", "application/json")])
+        def reply(status_line: str, **body: object) -> list[bytes]:
+            start_response(status_line, [("Content-Type", "application/json")])
             return [json.dumps(body).encode()]
 
         method, path = environ["REQUEST_METHOD"], environ["PATH_INFO"]

@@ -5,7 +5,7 @@ import secrets
 import time
 from dataclasses import asdict, dataclass, field
 
-from bot.slack.store.connection import Connection
+from bot.slack.store.connection import Connection, Row
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +51,9 @@ class SiteAnswers:
 
     def _where(self, condition: str, *parameters: object) -> list[SiteAnswer]:
         sql = f"SELECT * FROM site_answers WHERE {condition} ORDER BY saved_at DESC"
-        return [
-            SiteAnswer(**row | {"signatures": tuple(json.loads(row["signatures"]))})
-            for row in self._connection.rows(sql, *parameters)
-        ]
+        return [_from_row(row) for row in self._connection.rows(sql, *parameters)]
+
+
+def _from_row(row: Row) -> SiteAnswer:
+    row["signatures"] = tuple(json.loads(row["signatures"]))
+    return SiteAnswer(**row)
