@@ -19,7 +19,7 @@ _FOOTER_START = re.compile(
 _FOOTER_LINE = re.compile(
     r"(?i)subscri|listinfo|archives can be found|to view this discussion|to post to this group"
     r"|for more options|google groups|believed to be clean|dangerous content|^with a$"
-    r"|^(?:name|type|size|desc|url) ?:|^(?:\[address\]|<?https?://\S+|<mailto:\S+| |\.|with a)+$"
+    r"|^(?:name|type|size|desc|url) ?:|^(?:\[address\]|<?https?://\S++|<mailto:\S++|[ .]|with a)++$"
 )
 _FILLER = re.compile(
     r"\[\[(?:alternative HTML version deleted|elided .{1,30})\]\]$|Hash: SHA\d+$"
@@ -66,7 +66,7 @@ def _without_footers(lines: list[str]) -> list[str]:
             while kept and (not kept[-1].strip("-_ \t")):
                 kept.pop()
             kept.append("")
-        elif in_footer and (not bare or _FOOTER_LINE.search(bare[:300])):
+        elif in_footer and (not bare or _FOOTER_LINE.search(bare)):
             continue
         elif not _FILLER.match(bare):
             in_footer = False

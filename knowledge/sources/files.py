@@ -58,7 +58,7 @@ def _check_file(path: Path) -> str:
         raise BadInputError("it is not a regular file")
     kind = detect(path)
     if kind is None:
-        raise BadInputError(f"it is not {_READABLE}")
+        raise _unknown_format(path)
     if kind is Format.MESSAGE:
         parse_message(read_bytes(path))
     elif kind is Format.MBOX:
@@ -130,7 +130,7 @@ def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
 def _read_one(path: Path, name: str, fingerprint: str, shelf: Shelf, *, must_read: bool) -> None:
     kind = detect(path)
     if kind is None and must_read:
-        raise BadInputError(f"it is not {_READABLE}")
+        raise _unknown_format(path)
     if kind is None:
         shelf.mark(_FILE_PART + name, fingerprint)
     elif kind is Format.MBOX:
@@ -179,9 +179,13 @@ def _mirror(part: str, fingerprint: str, items: list[Document | Post], shelf: Sh
     posts = {digest_of(repr(item)): item for item in items if isinstance(item, Post)}
     known = shelf.post_digests(part)
     with shelf.transaction():
-        shelf.put(part, fingerprint, (item for item in items if isinstance(item, Document)))
         shelf.drop_posts(part, known - posts.keys())
         shelf.add_posts(part, {key: post for key, post in posts.items() if key not in known})
+    shelf.put(part, fingerprint, (item for item in items if isinstance(item, Document)))
+
+
+def _unknown_format(path: Path) -> BadInputError:
+    return BadInputError(f"it is not {_READABLE}" if path.stat().st_size else "it is empty")
 
 
 def _reason(error: Exception) -> str:

@@ -145,8 +145,10 @@ def _read_json(text: str, name: str, skip: Skip) -> list[Document | Post]:
 
     try:
         value = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
         documents = list(read_json_lines(text, name, note))
+        if not documents and name.endswith(".json"):
+            raise BadInputError(f"it is not JSON ({error})") from error
     else:
         if (posts := read_tracker_json(value)) is not None:
             return list(posts)

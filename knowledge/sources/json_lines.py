@@ -22,12 +22,17 @@ def read_json_lines(text: str, name: str, skip: Skip) -> Iterator[Document]:
 def read_rows(rows: Iterable[tuple[str, Any]], name: str, skip: Skip) -> Iterator[Document]:
     """Each row comes with words that say where it stands."""
     seen: Counter[str] = Counter()
+    has_odd_dates = False
     for place, row in rows:
         try:
             title, url, text, date = _fields(row)
         except BadInputError as error:
             skip(f"{name}, {place}", error)
             continue
+        day = parse_time(date)[:10]
+        if date and not day and not has_odd_dates:
+            has_odd_dates = True
+            skip(f"dates in {name}", f"{date!r} ({place}) is not written YYYY-MM-DD")
         identity = digest_of(url or title)  # so that a key outlives a change of order
         seen[identity] += 1
         yield Document(
@@ -36,7 +41,7 @@ def read_rows(rows: Iterable[tuple[str, Any]], name: str, skip: Skip) -> Iterato
             title=tidy(title),
             text=tidy(text),
             url=url,
-            date=parse_time(date)[:10],
+            date=day,
         )
 
 

@@ -49,7 +49,7 @@ def separate(posts: Sequence[Post]) -> list[Said]:
         for post, blocks in zip(posts, split, strict=True)
         if any(not block.depth and _clean(post, block).strip() for block in blocks[:3])
     }
-    said = []
+    said: list[Said] = []
     for post, blocks in zip(posts, split, strict=True):
         has_parent = post.parents[-1] in readable if post.parents else bool(said)
         said.append(_sift(post, blocks, known, has_parent=has_parent))

@@ -104,7 +104,7 @@ def _bugzilla_posts(bugs: Any) -> Iterator[Post]:
         for bug in bugs:
             yield ticket_post(
                 f"Bug {bug['id']}",
-                title=bug["summary"],
+                title=bug.get("summary") or f"Bug {bug['id']}",
                 author=bug.get("creator", ""),
                 time=bug.get("creation_time", ""),
                 text=_facts(*(bug.get(key, "") for key in ("component", "status", "resolution"))),

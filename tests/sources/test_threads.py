@@ -113,6 +113,12 @@ def test_log_lines_stay(library, folder, body):
     assert LOG_LINE in thread.text
 
 
+def test_a_line_of_many_links_after_a_footer_is_read(library, folder):
+    links = "https://example.org/a." * 14 + " are mine"
+    (thread,) = library.read(write_mbox(folder, mail(1, f"{FOOTER}\n{links}")))
+    assert thread.text == links
+
+
 GUESS = "Your network may be dropping connections that stay quiet for long."
 OWN_FIX = "Never mind, I found the cause: a firewall closed idle connections."
 MAINTAINER = "Di Novak <di@cs.wisc.edu>"

@@ -145,3 +145,10 @@ def test_json_lines_keep_their_urls_and_name_bad_rows(library, folder, caplog):
     ]
     assert report.skipped == 2
     assert 'line 3: it has no "text"' in caplog.text
+
+
+def test_an_ambiguous_date_is_named_and_not_guessed(library, folder, caplog):
+    rows = [{"title": day, "text": "a", "date": day} for day in ("02/03/2024", "2024-03-02")]
+    (folder / "rows.json").write_text(json.dumps(rows))
+    assert [row.date for row in library.read(folder)] == ["", "2024-03-02"]
+    assert "'02/03/2024' (row 1) is not written YYYY-MM-DD" in caplog.text
