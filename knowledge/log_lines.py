@@ -26,7 +26,8 @@ _ALARM = re.compile(
     r"|not (?:found|permitted|allowed|supported|authorized|responding|exist|valid|running|enough)"
     r"|no such|no space|no match|too (?:many|large|long|big|old|few)|exceed(?:ed|s|ing)?|warning"
     r"|unexpected(?:ly)?|unrecognized|insufficient|segmentation|traceback|giving up|evict(?:ed|ing)"
-    r"|on hold|hold state|doesn't exist|won't|will not|lost|out of)\b(?![-_/]|\.\w| ?= ?0\b)"
+    r"|on hold|hold state|doesn't exist|won't|lost|out of (?:memory|disk|space|file))"
+    r"\b(?![-_/]|\.\w| ?= ?0\b)"
     r"|[a-z](?:error|exception): "
 )
 

@@ -92,9 +92,11 @@ SECRETS = (
         "private key",
         "Make a new key, and have the certificate or login that used this one revoked.",
         (
+            r"(?s)-----BEGIN[A-Z ]* PRIVATE KEY-----(?P<secret>.*?)-----END",
+            # Cut off before its end.
             r"-----BEGIN[A-Z ]* PRIVATE KEY-----(?P<secret>(?:[\s>]|\\n)*"
             r"(?:(?:Proc-Type|DEK-Info): \S+[\s>]*)*"
-            r"(?:[A-Za-z0-9+/=]{16,}(?:[\s>]|\\n)*)+(?:[A-Za-z0-9+/=]+(?:[\s>]|\\n)*-----END)?)",
+            r"(?:[A-Za-z0-9+/=]{16,}(?:[\s>]|\\n)*)+)",
         ),
     ),
 )

@@ -57,7 +57,7 @@ def check_rule(rule: Rule, diagnoser: Diagnoser) -> Iterator[str]:
     """What is wrong with the rule, if anything."""
     texts = (rule.title, rule.explanation, *(step.text for step in rule.steps))
     if (length := len(fill("\n".join(texts), {}))) > MAX_FINDING_LENGTH:
-        yield f"its title, explanation and steps hold {length} characters, over {MAX_FINDING_LENGTH}"
+        yield f"its text holds {length} characters, over {MAX_FINDING_LENGTH}"
     if rule.match and not rule.examples:
         yield "it has a pattern but no example"
     for number, example in enumerate(rule.examples, 1):

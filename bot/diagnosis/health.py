@@ -19,6 +19,7 @@ _FURNITURE = re.compile(
     r"Done Pre Queued|^Error file: |^Log of |^Total for |\d jobs; |\b0 (?:slots? )?(?:are )?reject"
     r"|^(?:# )?Nodes that failed: 0|^(?i:error) ?= ?\S+$|DAGMAN_\w+ setting: |Got SIG|^\*\* "
 )
+_BAD_EXIT = re.compile(r"EXITING WITH STATUS (?!(?:0|99|100|115)\b)")
 _SUCCESS = re.compile(
     r"(?P<dag>\(condor_DAGMAN\)(?: pid \d+)? EXITING WITH STATUS 0|All jobs Completed)"
     r"|(?P<finished>terminated: exited with status 0|Process exited, pid=\d+, status=0"
@@ -51,7 +52,7 @@ def unexplained_lines(
 
 
 def _is_alarming(text: str) -> bool:
-    return looks_like_error(text) and not _FURNITURE.search(text)
+    return bool(_BAD_EXIT.search(text)) or (looks_like_error(text) and not _FURNITURE.search(text))
 
 
 def _open_lines(record: Record, explained: set[Line]) -> list[tuple[Line, str]]:

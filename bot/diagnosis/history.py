@@ -24,7 +24,7 @@ class Standing(IntEnum):
     CURRENT = 0
     SECONDARY = 1  # an earlier attempt, or the removal of a job that was already held
     PRELUDE = 2  # the error that a hold event then reports in full
-    ECHO = 3  # an eviction that is only the mechanics of a hold, removal or lost connection
+    ECHO = 3  # adds nothing, like the eviction that is part of a hold or a removal
     RESOLVED = 4
 
 
@@ -55,7 +55,9 @@ def read_history(paste: Paste) -> History:
     history.removed_jobs.update(row.job for row in paste.of_type(JobRow) if row.status == "X")
     for ad in paste.ads:
         status, last_hold = ad.number("JobStatus"), ad.get("LastHoldReason")
-        if last_hold and (status in (_RUNNING, _COMPLETED) or ad.get("HoldReason")):
+        if last_hold and ad.get("HoldReason"):
+            history.standings[last_hold] = Standing.ECHO
+        elif last_hold and status in (_RUNNING, _COMPLETED):
             history.standings[last_hold] = Standing.RESOLVED
         if status == _REMOVED:
             history.removed_jobs.add(next(iter(ad.attributes.values())).job)

@@ -14,7 +14,8 @@ _HTCONDOR = re.compile(
 _OTHER_SYSTEMS = re.compile(
     r"(?P<Slurm>slurm|\bsbatch\b|\bsrun\b|\bsqueue\b|\bsalloc\b)"
     r"|(?P<Kubernetes>kubectl|kubernetes|kubelet|oomkilled|crashloopbackoff|imagepullbackoff)"
-    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b)|(?P<LSF>\bbsub\b|\blsf\b|term_(?:mem|run)limit)",
+    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b)|(?P<LSF>\bbsub\b|\blsf\b|term_(?:mem|run)limit)"
+    r"|(?P<CI>gitlab[ -](?:ci|runner)|github actions|jenkins)",
     re.IGNORECASE,
 )
 _COMPLAINT = re.compile(

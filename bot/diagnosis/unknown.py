@@ -4,13 +4,10 @@ from bot.diagnosis.topic import mentions_htcondor
 from bot.diagnosis.wording import only_job
 from bot.parsers.context import LOG_OF
 from bot.parsers.paste import Paste
-from bot.parsers.records import JobRow, Record
+from bot.parsers.records import Record
 from knowledge.problems.placeholders import fill
 
 _ANALYSIS = "Paste the output of `condor_q -better-analyze {job}`."
-_HOLD_REASON = (
-    "Paste the output of `condor_q {job} -af HoldReasonCode HoldReasonSubCode HoldReason`."
-)
 _ANYTHING = "Paste the error message, or the output of `condor_q -better-analyze JOB` for a job."
 
 
@@ -27,8 +24,6 @@ def about_unknown(paste: Paste, error: Record | None) -> tuple[str, str]:
         where = f"*.{log}" if error.daemon == "dagman" else f'"$(condor_config_val LOG)"/{log}*'
         summary = f"The {error.daemon} logged an error that I do not know."
         return summary, f"Paste what led up to it: `tail -n 100 {where}`"
-    if any(row.has_reason for row in paste.of_type(JobRow)):
-        return "The job is held for a reason that I do not know.", fill(_HOLD_REASON, job)
     if job["job"]:
         summary = "I do not know this error." if error else "This shows no error, and no cause."
         return summary, fill(_ANALYSIS, job)

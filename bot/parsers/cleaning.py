@@ -30,6 +30,7 @@ _TOOL_PREFIX = re.compile(
     r"(?:(?: \S{1,60}){0,4}?[ :|-]{1,3}\[?(?:INFO|DEBUG|ERROR|WARN(?:ING)?)\]?[ :|-]{1,5}"
     r"|(?<=Z) )"
 )
+_TERMINAL_WIDTHS = range(79, 251)  # mail clients wrap below this, and at spaces
 _USUAL_WIDTHS = (80, 100, 120, 132)
 
 
@@ -47,7 +48,7 @@ def clean_characters(text: str) -> str:
 
 def clean_lines(text: str) -> list[Line]:
     lines = [Line(number, _unquote(line)) for number, line in enumerate(text.split("\n"), 1)]
-    lines = _join_hard_wraps(_without_tool_prefix(lines))
+    lines = _join_hard_wraps(_dedent(_without_tool_prefix(lines)))
     return list(_restore_line_breaks(_expand_escapes(lines)))
 
 
@@ -83,6 +84,12 @@ def _prefix_of(text: str) -> str:
     return known[0] if known else ""
 
 
+def _dedent(lines: list[Line]) -> list[Line]:
+    indents = (len(text) - len(text.lstrip(" ")) for _, text in lines if text.strip())
+    common = min(indents, default=0)
+    return [Line(number, text[common:]) for number, text in lines] if common else lines
+
+
 def _join_hard_wraps(lines: list[Line]) -> list[Line]:
     """A terminal cuts every long line at one column, even within a word."""
     lengths = Counter(len(line.text) for line in lines)
@@ -91,7 +98,9 @@ def _join_hard_wraps(lines: list[Line]) -> list[Line]:
     enough = lengths[width] > 2 * nearly_full or (
         width in _USUAL_WIDTHS and lengths[width] > nearly_full / 2
     )
-    if not (60 <= width <= 250 and enough and (lengths[width] > 1 or width in _USUAL_WIDTHS)):
+    if not (
+        width in _TERMINAL_WIDTHS and enough and (lengths[width] > 1 or width in _USUAL_WIDTHS)
+    ):
         return lines
     groups: list[list[Line]] = []
     for line in lines:

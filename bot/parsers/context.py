@@ -30,7 +30,7 @@ _OWN_WORDS = re.compile(
     r"|(?P<starter>Starting a \w{1,20} universe job|About to exec|Process exited, pid"
     r"|Submitting machine is|Communicating with shadow)"
     r"|(?P<shadow>Initializing a \w{1,20} shadow)"
-    r"|(?P<negotiator>-+ (?:Started|Finished) Negotiation|Phase \d)"
+    r"|(?P<negotiator>-+ (?:Started|Finished) Negotiation|Phase \d|Matched \d)"
     r"|(?P<collector>Got QUERY_|Query info: |\w{1,30}Ad *: Inserting)"
     r"|(?P<dagman>DAG status: |Event: ULOG_|Of \d+ nodes total|Node \S+ job |DAGMan Runtime)"
 )

@@ -30,7 +30,7 @@ class Usage(NamedTuple):
 
 
 _RETURN_VALUE = re.compile(r"\(return value (-?\d{1,10})\)")
-_SIGNAL = re.compile(r"Abnormal termination \(signal (-?\d{1,10})\)")
+_SIGNAL = re.compile(r"Abnormal termination \(signal (\d{1,10})\)")
 _HOLD_CODE = re.compile(r"\bCode (\d{1,5}) Subcode (-?\d{1,10})")
 _SLOT = re.compile(r"\bslot[\w.]{1,40}@(?:[\w.-]{1,80}@)?([\w-][\w.-]{0,120}\w)")
 _ALIAS = re.compile(r"alias=([\w.-]{1,120})")

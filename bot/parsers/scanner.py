@@ -101,8 +101,7 @@ def _headerless_kind(line: Line, stripped: str, current: Record | None) -> Recor
     if starts.TABLE_EDGE.match(stripped):
         return Paragraph()
     if starts.STACK_DUMP.match(stripped) or starts.FRAME.match(stripped):
-        continues = isinstance(current, StackDump) and not stripped.startswith("Caught")
-        return None if continues else StackDump()
+        return None if _takes_frames(current) and not stripped.startswith("Caught") else StackDump()
     if isinstance(current, Event):
         return None
     if attribute := starts.ATTRIBUTE.match(line.text):
@@ -110,6 +109,13 @@ def _headerless_kind(line: Line, stripped: str, current: Record | None) -> Recor
             return None
         return Attribute(name=attribute[1])
     return Paragraph() if current and _is_complete(current) else None
+
+
+def _takes_frames(current: Record | None) -> bool:
+    """A healthy daemon also prints frames, after a line that it logs with D_BACKTRACE."""
+    if isinstance(current, StackDump):
+        return True
+    return bool(current and any("Backtrace bt:" in part for part in current.parts[:4]))
 
 
 def _continues_message(current: Record | None) -> bool:

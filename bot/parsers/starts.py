@@ -22,7 +22,8 @@ BATCH_ROW = re.compile(
 )
 SLOT_ROW = re.compile(
     r"\S{1,120} {1,60}[A-Z]\w{2,12} {1,12}\w{3,8} {1,6}"
-    r"(Owner|Unclaimed|Claimed|Matched|Preempting|Drained|Backfill) {1,8}[A-Z][a-z]{3}"
+    r"(Owner|Unclaimed|Claimed|Matched|Preempting|Drained|Backfill) {1,8}"
+    r"(?:Idle|Busy|Suspen|Vacat|Kill|Bench|Retir)"
 )
 ATTRIBUTE = re.compile(r"([A-Z](?=[A-Za-z\d]{0,60}[a-z])[A-Za-z\d]{1,60}) = \S")
 STACK_DUMP = re.compile(r"Caught signal \d|Stack dump for process \d|Intercepting an unhandled")
@@ -68,7 +69,7 @@ def holds_quoted_value(text: str) -> bool:
 
 def starts_inside(text: str) -> list[int]:
     """Where further records begin within a line."""
-    if text.count(" = ") > 1 and ATTRIBUTE.match(text):
+    if text.count(" = ") > 1 and (ATTRIBUTE.match(text) or _asks_for_ad(text)):
         found = _ATTRIBUTE_INSIDE.finditer(text)
         return [match.start() for match in found if match[0][0].isspace()]
     own = len(text) - len(text.lstrip())
@@ -84,6 +85,10 @@ def starts_inside(text: str) -> list[int]:
             cuts.append(start)
         position = header.end() if header and start == own else start
     return cuts
+
+
+def _asks_for_ad(text: str) -> bool:
+    return bool(PROMPT.match(text) and re.search(r" -l(?:ong)? ", text[:200]))
 
 
 def _is_real_start(text: str, start: int) -> bool:

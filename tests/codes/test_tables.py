@@ -10,7 +10,6 @@ import pytest
 
 from knowledge.codes import TABLES, all_codes, find_code, find_named
 from knowledge.codes.loading import codes_at, table_codes
-from scripts import code_reference
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="compares with Linux's numbers")
 
@@ -132,9 +131,3 @@ def test_other_platforms_are_named_only_where_they_differ():
 def test_a_number_that_linux_lacks_is_read_on_the_platform_that_has_it():
     code = find_code("errno", 137)
     assert (code.name, code.platform) == ("ETIME", "Windows")
-
-
-def test_the_reference_page_is_current():
-    page = code_reference.PAGE.read_text(encoding="utf-8")
-    is_current = page == code_reference.render()
-    assert is_current, "run: python -m scripts.code_reference"

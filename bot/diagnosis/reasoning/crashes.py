@@ -19,7 +19,8 @@ _CRASHES = {4: "an illegal instruction", 6: "an abort", 7: "a bus error", 8: "an
 _CRASHES[11] = "a segmentation fault"
 _DEATH = re.compile(
     r"(?:The (?P<child>[A-Z_\d]{3,30}) \(pid \d+\)|(?P<helper>Shadow|Starter) pid \d+"
-    r"(?: for job \S+)?) (?:died (?:due to|with|on) (?:signal (?P<signal>\d{1,3})|(?P<exception>exc))"
+    r"(?: for job \S+)?) "
+    r"(?:died (?:due to|with|on) (?:signal (?P<signal>\d{1,3})|(?P<exception>exc))"
     r"|(?:exited with status|reports job exit reason) (?P<status>-?\d{1,10}))"
 )
 _OWN_EXIT = re.compile(
@@ -78,7 +79,7 @@ def _from_stack(dump: StackDump) -> Sighting:
         # si_code 0 is SI_USER: the signal came from kill(), wherever the daemon happened to be.
         sent = " Another process sent that signal (si_code=0)." if culprit else ""
         return Sighting("daemon-crashed", dump, dump.lines[:2], values | {"where": sent})
-    where = f"`{culprit.function}` of {culprit.module}" if culprit.function else culprit.module
+    where = f"{culprit.function} of {culprit.module}" if culprit.function else culprit.module
     values |= {"where": f" The stack dump puts it in {where}.", "frame": where}
     values["library"] = culprit.module
     plugin = _is_classad_plugin(culprit, stack)

@@ -11,6 +11,7 @@ from bot.parsers.records import Event, LogEntry, Paragraph, Record
 from knowledge.codes import find_code
 
 SIGKILL = 9
+_SIGTERM = 15
 
 _BY_SIGNAL = {
     4: "job-illegal-instruction-signal",
@@ -24,7 +25,8 @@ _BY_STATUS = {126: "job-command-not-executable", 127: "job-command-not-found-sta
 _PRINTED = re.compile(
     r"(?:\(return value |terminated: exited with status |Process exited, pid=\d+, status="
     r"|own accord at \S+ with exit-code |exited normally with status )(?P<status>-?\d{1,10})"
-    r"|(?:Abnormal termination \(signal |terminated: killed by signal |own accord at \S+ with signal "
+    r"|(?:Abnormal termination \(signal |terminated: killed by signal "
+    r"|own accord at \S+ with signal "
     r"|Process exited, pid=\d+, signal=|was killed by signal )(?P<signal>-?\d{1,10})"
 )
 _TOLD = re.compile(
@@ -44,14 +46,20 @@ def job_endings(paste: Paste) -> Iterator[Sighting]:
         if isinstance(record, LogEntry) and record.text.startswith(_STARTER_STOPS_JOB):
             stopped_by_starter.add(record.pid)
         ending = _ending_in(record)
-        if not ending or (isinstance(record, LogEntry) and record.pid in stopped_by_starter):
+        number = int(ending["signal"] or ending["status"]) if ending else 0
+        if not (ending and number):
             continue
-        number = int(ending["signal"] or ending["status"])
-        if number:
+        if isinstance(record, LogEntry) and record.pid in stopped_by_starter:
+            yield Sighting("job-stopped-by-starter", record, record.lines[:1])
+        else:
             yield _sighting(record, ending.span(), number, is_signal=bool(ending["signal"]))
     for ad in paste.ads:
         by_signal = ad.value("ExitBySignal") != "false" and bool(ad.number("ExitSignal"))
         name = "ExitSignal" if by_signal else "ExitCode"
+        # Holding or removing a running job is itself done with a signal.
+        stopped = ad.get("HoldReason") or ad.get("RemoveReason")
+        if by_signal and stopped and ad.number(name) in (SIGKILL, _SIGTERM):
+            continue
         if (attribute := ad.get(name)) and (value := ad.number(name)):
             yield _sighting(attribute, (0, len(attribute.text)), value, is_signal=by_signal)
 

@@ -1,5 +1,6 @@
 """A hold whose wording no rule knows still gets the answer of its code."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -11,22 +12,28 @@ from bot.parsers.records import Attribute, Event, JobRow, Record
 from knowledge.codes import Code
 from knowledge.problems import Step
 
+_TOLD = re.compile(r"[Hh]old (?:code|state|reason)|\bHoldReason|Subcode")
+
 
 def holds_by_code(paste: Paste) -> Iterator[Sighting]:
     changes_for = cache(_changes_for)
-    for record in filter(_reports_hold, paste.records):
+    # An ad's reason carries its code, so the code stands alone only where there is no reason.
+    codes = (ad.get("HoldReasonCode") for ad in paste.ads if not ad.get("HoldReason"))
+    for record in (*filter(_reports_hold, paste.records), *filter(None, codes)):
         if changes := changes_for(record.text):
             yield Sighting("held-with-code", record, record.lines[:4], changes=changes)
+        elif isinstance(record, JobRow | Attribute):
+            yield Sighting("held-with-own-words", record, record.lines[:4])
 
 
 def _reports_hold(record: Record) -> bool:
     if isinstance(record, Event):
         return record.number == EventType.HELD
     if isinstance(record, Attribute):
-        return record.name in ("HoldReason", "HoldReasonCode", "LastHoldReason")
+        return record.name in ("HoldReason", "LastHoldReason")
     if isinstance(record, JobRow):
         return record.has_reason
-    return any(words in record.text for words in ("old code", "old state", "oldReason", "Subcode"))
+    return bool(_TOLD.search(record.text))
 
 
 def _changes_for(text: str) -> dict[str, object]:
