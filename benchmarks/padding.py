@@ -1,4 +1,4 @@
-"""Pads a home with synthetic threads until its index holds a given number of passages.
+"""Pads a home with synthetic threads until its index holds at least so many passages.
 
 Embedding 100,000 passages takes hours, so the padding's vectors are made up: each is a real
 vector of the home with noise added. Its text is runs of real lines with made-up rare words, so
@@ -40,6 +40,7 @@ NOISE = 1.0  # as long as the real vector, which leaves a cosine of about 0.7 to
 
 def pad(home: Home, passages: int, model: str, on_progress: OnProgress = no_progress) -> Manifest:
     """The padding is stored as sources, so a later rebuild of the home keeps it."""
+    passages += passages // 1000  # storing tidies the text, which costs a few passages
     held = rebuild(home, model=model, fetch=Fetch(), on_progress=on_progress).manifest.passages
     with Store(home.sources_db) as store, closing(VectorCache(home, model)) as cache:
         real = (document for document in store.documents() if not _is_padding(document))

@@ -8,7 +8,6 @@ import threading
 import time
 
 from bot.settings import Settings
-from index.generations import newest_generation
 from index.searcher import Searcher
 
 logger = logging.getLogger(__name__)
@@ -18,16 +17,17 @@ POLL_SECONDS = 0.2
 
 def open_searcher(settings: Settings) -> Searcher:
     """Build a missing index first. If that fails, the searcher finds nothing until there is one."""
-    if not newest_generation(settings.home):
+    searcher = Searcher(settings.home)
+    if not searcher.has_index():
         try:
-            _build_first(settings)
+            _build_first(settings, searcher)
         except OSError as error:
             logger.warning(
                 "The index cannot be built in %s (%s), so answers come from rules alone.",
                 settings.home.index,
                 error.strerror or error,
             )
-    return Searcher(settings.home)
+    return searcher
 
 
 def rebuild_in_child(settings: Settings, stop: threading.Event | None = None) -> bool:
@@ -35,20 +35,20 @@ def rebuild_in_child(settings: Settings, stop: threading.Event | None = None) ->
     return _run_rebuild(settings, [], stop)
 
 
-def _build_first(settings: Settings) -> None:
+def _build_first(settings: Settings, searcher: Searcher) -> None:
     from filelock import FileLock
 
-    from index.runs import is_running
+    from index.runs import is_held, is_running
 
     home = settings.home
     home.index.mkdir(parents=True, exist_ok=True)
-    turn = FileLock(home.index / "first-build.lock")
-    if is_running(home):
+    turn = home.index / "first-build.lock"
+    if is_held(turn) or is_running(home):
         logger.warning("Waiting for the index, which another process is building.")
-    with turn:  # of two first askers, the second finds the index built
-        while is_running(home) and not newest_generation(home):
+    with FileLock(turn):  # of two first askers, the second finds the index built
+        while is_running(home) and not searcher.has_index():
             time.sleep(POLL_SECONDS)
-        if not newest_generation(home) and not _run_rebuild(settings, ["--first"], None):
+        if not searcher.has_index() and not _run_rebuild(settings, ["--first"], None):
             logger.warning("There is no index, so answers come from rules alone.")
 
 

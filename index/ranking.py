@@ -21,13 +21,13 @@ from index.wanted import Wanted
 CANDIDATES = 40  # documents from FTS5, and as many passages from FAISS
 
 OPENING_WEIGHT = 0.75  # within the keyword score of prose; the rest is BM25
-MEANING_WEIGHT = 0.45  # within the score of prose; the rest is keywords
+MEANING_WEIGHT = 0.5  # within the score of prose; the rest is keywords
 LINE_WEIGHT = 0.5  # within the score of printed lines; the rest is BM25
 UNANSWERED_FACTOR = 0.7
-REFERENCE_FACTOR = 0.9  # these are written as lists of key words, which flatters them
+REFERENCE_FACTOR = 0.8  # these are written as lists of key words, which flatters them
 
 # What a hit must reach to be shown unasked: by a printed line, or by the asker's words.
-CONVINCING_LINE = 0.5
+CONVINCING_LINE = 0.45
 CONVINCING_WORDS = 0.3
 CONVINCING_MEANING = 0.55
 CONVINCING_WORDS_ALONE = 0.55  # without a model

@@ -35,9 +35,13 @@ def rebuild_lock(home: Home) -> Iterator[None]:
 
 
 def is_running(home: Home) -> bool:
+    return is_held(_lock_file(home))
+
+
+def is_held(lock_file: Path) -> bool:
     try:
-        if _lock_file(home).exists():
-            with FileLock(_lock_file(home), timeout=0):
+        if lock_file.exists():
+            with FileLock(lock_file, timeout=0):
                 pass
     except OSError as error:
         return isinstance(error, Timeout)

@@ -39,6 +39,9 @@ class Searcher:
         self._damaged: set[Path] = set()
         self._live: _Live | None = None
 
+    def has_index(self) -> bool:
+        return self._current() is not None
+
     def search(self, query: Query, limit: int) -> list[Hit]:
         """The best matches among everything, however poor they are."""
         ranked = self._run(lambda live: rank(live.snapshot, live.encoder, query, least=limit))
@@ -54,7 +57,8 @@ class Searcher:
         prose = prose[:QUESTION_CHARACTERS]
 
         def match(live: _Live) -> list[RuleMatch]:
-            return live.rules.match(prose, live.encoder and live.encoder.encode(prose), limit)
+            vector = live.encoder.encode(prose) if live.encoder else None
+            return live.rules.match(prose, vector, limit)
 
         return self._run(match) if prose.strip() else []
 

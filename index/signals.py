@@ -38,7 +38,7 @@ def keyword_signals(
     in_order = f" {document.title_terms} {document.error_terms} {document.text_terms} "
     return KeywordSignals(
         prose=_share(wanted.prose, held),
-        opening=_share(wanted.prose, _earliness(wanted, text, in_title)),
+        opening=_share(wanted.prose, _earliness(wanted, text, in_title)) if wanted.prose else 0,
         log=_share(wanted.log, held),
         line=max((_repeated(line, held, in_order) for line in wanted.lines), default=0),
     )
@@ -53,7 +53,8 @@ def _earliness(wanted: Wanted, text: list[str], in_title: set[str]) -> dict[str,
 
 
 def _share(weights: dict[str, float], held: dict[str, float]) -> float:
-    found = sum(weights.get(term, 0) * strength for term, strength in held.items())
+    # In the query's order, which unlike a set's is the same in every process, as is then the sum.
+    found = sum(weight * held[term] for term, weight in weights.items() if term in held)
     return found and found / sum(weights.values())
 
 

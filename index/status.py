@@ -5,6 +5,7 @@ from datetime import datetime
 
 from index.generations import generation_folders, newest_generation
 from index.runs import is_running, read_record
+from knowledge.errors import CondorbotError
 from knowledge.home import Home
 from knowledge.store import Source, Store
 
@@ -33,13 +34,17 @@ def read_status(home: Home) -> Status:
         error = "The last rebuild was interrupted; the next one goes on from where it stopped."
     if generation and generation.folder != next(iter(generation_folders(home)), None):
         error = "The newest index is damaged, so an older one serves; `condorbot rebuild` mends it."
+    try:
+        sources = _sources(home)
+    except CondorbotError as unreadable:
+        sources, error = (), str(unreadable)
     return Status(
         built_at=_time(manifest.built_at if manifest else ""),
         model=manifest.model if manifest else "",
         documents=manifest.documents if manifest else 0,
         passages=manifest.passages if manifest else 0,
         unembedded=manifest.unembedded if manifest else 0,
-        sources=_sources(home),
+        sources=sources,
         rebuilding=rebuilding,
         last_attempt=_time(record.attempted),
         last_success=_time(record.succeeded),

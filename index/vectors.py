@@ -22,12 +22,13 @@ def write_vectors(path: Path, keys: Sequence[int], get: Callable[[Sequence[int]]
     for start in range(0, len(keys), BATCH):
         index.add(get(keys[start : start + BATCH]))
     with path.open("wb") as file:  # so that a full disk raises OSError
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        file.write(faiss.serialize_index(index).data)
 
 
 class VectorFile:
     def __init__(self, path: Path) -> None:
-        self._index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+        # Not mapped: a query reads it all anyway, and a mapped file that shrinks kills its reader.
+        self._index = faiss.read_index(str(path))
 
     def __len__(self) -> int:
         return int(self._index.ntotal)

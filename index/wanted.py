@@ -17,7 +17,7 @@ LINE_CHARACTERS = 400
 PROSE_CHARACTERS = 1500
 QUESTION_CHARACTERS = 400
 MOST_FTS_TERMS = 32
-MOST_POSTINGS = 4000  # FTS5 scores every document that holds a term, at about 2 µs each
+MOST_POSTINGS = 4000  # FTS5 scores every document that holds a term, so this bounds its time
 
 CONTEXT_WEIGHT = 0.4  # of a line that does not sound like an error
 GLOSSARY_WEIGHT = 0.8
@@ -56,8 +56,7 @@ class Wanted:
         for terms, weight in reversed(lines):  # errors last, so that their weight stays
             log |= dict.fromkeys(terms, weight)
         own_words = query.prose[:PROSE_CHARACTERS]
-        translation = translate(own_words)
-        prose = dict.fromkeys(terms_of(translation), GLOSSARY_WEIGHT)
+        prose = dict.fromkeys(terms_of(translate(own_words)), GLOSSARY_WEIGHT)
         prose |= dict.fromkeys(terms_of(own_words), 1.0)
         whole_lines = [line_term(line) for line, weight in masked.items() if weight == 1]
         frequencies = snapshot.frequencies({*prose, *log, *whole_lines})
@@ -79,7 +78,7 @@ class Wanted:
             ],
             rarest=rarest,
             prose_share=said and said / (said + sum(log.values())),
-            question=f"{own_words[:QUESTION_CHARACTERS]} {translation}".strip() if prose else "",
+            question=own_words[:QUESTION_CHARACTERS] if prose else "",
         )
 
 

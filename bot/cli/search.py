@@ -23,7 +23,6 @@ def command(queries: tuple[str, ...], as_json: bool, each: bool, limit: int) -> 
     from bot.indexing import open_searcher
     from bot.render.hits import hit_json, print_hits
     from bot.settings import Settings, load_settings
-    from index.generations import newest_generation
     from index.query import Query
     from knowledge.errors import BadInputError, CondorbotError
 
@@ -31,7 +30,7 @@ def command(queries: tuple[str, ...], as_json: bool, each: bool, limit: int) -> 
         raise BadInputError("The query is empty: give some words or an error line.")
     settings = load_settings(Settings)
     searcher = open_searcher(settings)
-    if not newest_generation(settings.home):
+    if not searcher.has_index():
         raise CondorbotError(f"There is no index in {settings.home.index} to search.")
     console = Console()
     for text in queries if each else (" ".join(queries),):

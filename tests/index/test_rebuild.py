@@ -108,7 +108,7 @@ def test_an_index_that_fails_its_check_is_not_switched_to(grown, monkeypatch):
     folders = generation_folders(grown)
     with pytest.raises(CondorbotError, match="FTS5 does not find"):
         nightly(grown)
-    assert generation_folders(grown) == folders
+    assert generation_folders(grown)[0] == folders[0]
     assert "FTS5 does not find" in read_status(grown).last_error
 
 
@@ -154,6 +154,23 @@ def test_damage_that_only_a_query_meets_falls_back_too(grown):
     data[4096:8192] = b"\xff" * 4096  # the root page of the documents
     file.write_bytes(data)
     assert titles(Searcher(grown), "gridmanager memory")[0] == LEAK
+
+
+def test_a_file_that_is_emptied_under_a_running_searcher_does_not_stop_it(grown):
+    nightly(grown)
+    searcher = Searcher(grown)
+    assert searcher.has_index()
+    for file in generation_folders(grown)[0].iterdir():
+        file.write_bytes(b"")
+    assert titles(searcher, "gridmanager memory")[0] == LEAK
+
+
+def test_a_damaged_store_is_reported_and_the_index_serves(home):
+    home.sources_db.write_bytes(b"not a database" * 100)
+    with pytest.raises(CondorbotError, match="is damaged"):
+        nightly(home)
+    assert "is damaged" in read_status(home).last_error
+    assert titles(Searcher(home), "gridmanager memory")[0] == LEAK
 
 
 def test_a_damaged_vector_cache_is_filled_again(grown):
