@@ -20,6 +20,9 @@ from pathlib import Path
 
 import click
 
+from index.generations import generation_folders
+from index.runs import is_running
+from knowledge.home import Home
 from tests.slack.loopback.block_kit import Json
 from tests.slack.loopback.process import BotProcess
 from tests.slack.loopback.slack import LoopbackSlack, wait_for
@@ -118,6 +121,7 @@ def bad_day(slack: LoopbackSlack, home: Path) -> bool:
         5: partial(restart, signal.SIGKILL),
     }
     memory = []
+    first_index = generation_folders(Home(home))[0]
     with bot:
         for burst in range(BURSTS):
             crowd.ask(BURST_SIZE // 2, redeliver=True)
@@ -128,7 +132,8 @@ def bad_day(slack: LoopbackSlack, home: Path) -> bool:
             crowd.wait_for_replies()
             memory.append(memory_mb(bot))
         wait_for(slack.sockets.is_quiet, PATIENCE_SECONDS)
-        wait_for(lambda: "index is rebuilt" in bot.log.rpartition("Connected")[2], PATIENCE_SECONDS)
+        wait_for(lambda: generation_folders(Home(home))[0] != first_index, PATIENCE_SECONDS)
+        wait_for(lambda: not is_running(Home(home)), PATIENCE_SECONDS)
     click.echo(f"{len(crowd.questions):,} questions from {USERS} users in {BURSTS} bursts")
     click.echo(f"  memory after each burst: {', '.join(map(str, memory))} MB")
     return report(crowd)

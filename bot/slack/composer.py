@@ -19,6 +19,13 @@ from knowledge.errors import BadInputError
 
 _LONGEST_LOOKUP = 200
 _LARGE_BYTES = 1_000_000
+_EMPTY_THREAD = (
+    "I can see nothing to explain in this thread. Mention me with the text of the error."
+)
+_SHORTENED = (
+    "That log is very long, so I read its start, its end and the unusual lines between, and my "
+    "counts may be low. `condorbot ask` in a terminal reads all of it."
+)
 _THANKS = {"thanks", "thank", "thx", "ty", "cheers"}
 _PLEASANTRIES = {
     *_THANKS,
@@ -53,7 +60,7 @@ class Composer:
         with self._memory_for(contents):
             paste = self._gatherer.read(contents, patient=patient)
             if not paste.text.strip():
-                notes = _join(paste.problems.values())
+                notes = _join(paste.problems.values()) or (_EMPTY_THREAD if has_context else "")
                 return Composition(sentence_reply(notes) if notes else help_reply())
             try:
                 answer = self._diagnose(paste.text, question)
@@ -65,13 +72,20 @@ class Composer:
             for file, problem in paste.problems.items()
             if file in own_files or answer.verdict == "unknown"
         ]
+        if (
+            problems
+            and answer.verdict == "unknown"
+            and not (answer.unexplained or answer.codes or answer.warnings)
+        ):
+            return Composition(sentence_reply(_join(problems)))  # the words only pointed at a file
+        notes = _join([*problems, _SHORTENED] if paste.is_shortened else problems)
         site_answers = self._store.site_answers.matching(answer.signature)
-        reply = answer_reply(answer, site_answers, _join(problems), _how_to_follow_up(question))
+        reply = answer_reply(answer, site_answers, notes, _how_to_follow_up(question))
         return Composition(reply, answer)
 
     def _quick_reply(self, question: Question, *, has_context: bool) -> Reply | None:
         """The reply to a look-up or a pleasantry."""
-        query = question.text.strip("`").strip()
+        query = question.text
         if question.uploads or not query or len(query) > _LONGEST_LOOKUP:
             return None
         words = set(re.findall(r"\w+", re.sub(r":[\w+-]{1,40}:", " ", query.lower())))

@@ -2,7 +2,7 @@
 
 from bot.slack.api import SlackApi
 from bot.slack.credentials import Identity
-from bot.slack.errors import RefusedError
+from bot.slack.errors import RefusedError, UnreachableError
 
 
 def is_public(api: SlackApi, channel: str) -> bool:
@@ -11,7 +11,7 @@ def is_public(api: SlackApi, channel: str) -> bool:
         return False
     try:
         facts = api.call("conversations.info", channel=channel)["channel"] or {"is_private": True}
-    except RefusedError:
+    except (RefusedError, UnreachableError):
         return False
     return not any(facts.get(flag) for flag in ("is_private", "is_im", "is_mpim"))
 
@@ -19,6 +19,6 @@ def is_public(api: SlackApi, channel: str) -> bool:
 def thread_url(api: SlackApi, identity: Identity, channel: str, ts: str) -> str:
     try:
         url = api.call("chat.getPermalink", channel=channel, message_ts=ts)["permalink"]
-    except RefusedError:
+    except (RefusedError, UnreachableError):
         url = None
     return url or f"{identity.workspace_url.rstrip('/')}/archives/{channel}/p{ts.replace('.', '')}"

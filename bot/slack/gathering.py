@@ -4,18 +4,21 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.parsers.reading import MAX_PASTE_BYTES, read_paste
+from bot.parsers.reading import read_paste
 from bot.slack import downloads
 from bot.slack.api import SlackApi
 from bot.slack.credentials import Identity
 from bot.slack.errors import RefusedError, UnreachableError
 from bot.slack.incoming import Content, MessageReader, Upload
+from bot.slack.shortening import shorten
 from bot.slack.store.questions import Question, Questions
 from knowledge.errors import BadInputError
 from knowledge.redaction import redact
 
 _MOST_EARLIER_MESSAGES = 20
 _MOST_FILES = 10
+_CHARACTERS_FOR_FILES = 8_000_000
+_LEAST_FOR_A_FILE = 200_000
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +27,7 @@ log = logging.getLogger(__name__)
 class Paste:
     text: str
     problems: dict[str, str]  # why a file was not read, by its id
+    is_shortened: bool
 
 
 class Gatherer:
@@ -59,13 +63,16 @@ class Gatherer:
         uploads = {upload.id: upload for part in reversed(contents) for upload in part.uploads}
         files: dict[str, str] = {}
         problems: dict[str, str] = {}
-        room = MAX_PASTE_BYTES - sum(len(part.text) + 2 for part in contents)
+        room, is_shortened = _CHARACTERS_FOR_FILES, False
         for upload in uploads.values():
             try:
                 if len(files) == _MOST_FILES:
                     raise BadInputError(f"I read only {_MOST_FILES} files at a time.")
-                files[upload.id] = self._read_file(upload, room, patient=patient)
-                room -= len(files[upload.id]) + 2
+                text = self._read_file(upload, patient=patient)
+                length = len(text)
+                files[upload.id] = text = shorten(text, max(room, _LEAST_FOR_A_FILE))
+                is_shortened |= len(text) < length
+                room -= len(text)
             except BadInputError as error:
                 problems[upload.id] = redact(str(error)).text
         pieces = (
@@ -73,16 +80,13 @@ class Gatherer:
             for part in contents
             for piece in (part.text, *(files.pop(upload.id, "") for upload in part.uploads))
         )
-        return Paste("\n\n".join(filter(None, pieces)), problems)
+        return Paste("\n\n".join(filter(None, pieces)), problems, is_shortened)
 
-    def _read_file(self, upload: Upload, room: int, *, patient: bool) -> str:
+    def _read_file(self, upload: Upload, *, patient: bool) -> str:
         try:
             upload = downloads.complete(self._api, upload)
-            text = read_paste(downloads.download(self._api, upload), upload.name)
+            return read_paste(downloads.download(self._api, upload), upload.name)
         except UnreachableError:
             if patient:
                 raise
             raise BadInputError(f"Slack failed to send me {upload.name}.") from None
-        if len(text) > room:
-            raise BadInputError(f"I left out {upload.name}: together the files are too large.")
-        return text

@@ -11,6 +11,7 @@ from bot.slack.settings import SlackSettings
 from bot.slack.store import Store
 from bot.slack.store.tasks import Kind, Requester
 from bot.slack.workers import Workers
+from index.runs import is_running
 from index.status import read_status
 from knowledge.redaction import redact
 
@@ -35,10 +36,7 @@ class Nightly:
         self._store = store
         self._workers = workers
         self._stop = stop
-        status = read_status(settings.home)
-        # From the index and not from now, so that a night missed while down is made up at once.
-        moments = filter(None, (status.built_at, status.last_success))
-        self._rebuilt_at = max((moment.timestamp() for moment in moments), default=0)
+        self._settled = 0.0  # the last scheduled time that needs nothing more
         self._forgot_at = 0.0
 
     def run(self) -> None:
@@ -54,9 +52,17 @@ class Nightly:
             self._forgot_at = now
             self._store.forget_old(now, self._settings.keep_days)
         due = latest_occurrence(self._settings.rebuild_at, now)
-        if self._rebuilt_at < due:
-            self._rebuilt_at = now
-            self._rebuild(due)
+        # One that is running, left by a killed server or started by hand, may do the job.
+        if self._settled < due and not is_running(self._settings.home):
+            self._settled = due
+            if self._last_built() < due:
+                self._rebuild(due)
+
+    def _last_built(self) -> float:
+        """Asked of the index, so that a night missed while the bot was down is made up."""
+        status = read_status(self._settings.home)
+        moments = filter(None, (status.built_at, status.last_success))
+        return max((moment.timestamp() for moment in moments), default=0)
 
     def _rebuild(self, due: float) -> None:
         log.info("Rebuilding the index.")

@@ -3,7 +3,9 @@ import shutil
 import pytest
 
 from bot.settings import find_home
+from knowledge.problems import load_catalogue
 from tests.slack.loopback.slack import LoopbackSlack
+from tests.slack.running import RunningBot
 
 
 @pytest.fixture
@@ -17,8 +19,6 @@ def slack(monkeypatch):
 
 @pytest.fixture
 def start_bot(slack, troubleshooter):
-    from tests.slack.running import RunningBot
-
     bots = []
 
     def start(troubleshooter=troubleshooter, **options):
@@ -44,3 +44,16 @@ def home_with_index(built_home):
 @pytest.fixture
 def title_of(troubleshooter):
     return lambda paste: troubleshooter.answer(paste).findings[0].title
+
+
+@pytest.fixture
+def question_in_words(troubleshooter):
+    """One that no pattern matches and retrieval answers."""
+    answers = (
+        (ask, troubleshooter.answer(ask))
+        for rule in load_catalogue().rules.values()
+        for ask in rule.asks
+    )
+    return next(
+        ask for ask, answer in answers if answer.findings and not answer.findings[0].evidence
+    )

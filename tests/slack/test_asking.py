@@ -98,8 +98,10 @@ def test_a_follow_up_is_diagnosed_with_what_came_before(
     assert pastes == [UNKNOWN, f"{UNKNOWN}\n\n{REFUSED}"]
 
 
-def test_a_new_question_in_a_thread_does_not_get_the_old_answer(slack, bot, title_of):
-    question, how = slack.mention(HELD), "how do I remove all of my jobs from the queue?"
+def test_a_new_question_in_a_thread_does_not_get_the_old_answer(
+    slack, bot, title_of, question_in_words
+):
+    question, how = slack.mention(HELD), question_in_words
     bot.settle()
     assert title_of(how) in shown(bot.reply_to(slack.mention(how, under=question)))
 
@@ -186,3 +188,8 @@ def test_outside_the_allowed_channels_nothing_is_public(slack, start_bot):
     assert not slack.replies(question)
     for channel in ("C0PILOT002", DIRECT):
         assert bot.reply_to(slack.mention(HELD, channel=channel))
+
+
+def test_a_bare_mention_in_a_thread_that_cannot_be_read_asks_for_the_text(slack, bot):
+    slack.workspace.scopes.remove("channels:history")
+    assert "nothing to explain" in shown(bot.reply_to(slack.mention(under=slack.say(HELD))))

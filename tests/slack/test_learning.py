@@ -242,3 +242,12 @@ def test_old_questions_are_erased_but_site_answers_stay(slack, start_bot):
     ) == ([], 1)
     slack.press("Helpful", reply)
     assert "no longer have" in shown(bot.last_told())
+
+
+def test_staff_get_a_link_even_when_slack_gives_none(slack, bot):
+    slack.web.faults["chat.getPermalink"] = lambda _: Fault(Response(503))
+    slack.press("Ask staff", bot.reply_to(slack.mention(UNKNOWN)))
+    bot.settle()
+    assert f"https://example.slack.com/archives/{HELP}/p" in str(
+        slack.workspace.messages[STAFF_CHANNEL]
+    )

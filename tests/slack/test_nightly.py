@@ -61,3 +61,11 @@ def test_a_failed_rebuild_is_reported_to_staff_once(slack, start_bot):
         bot.service.drain(0)
     (report,) = slack.workspace.messages[STAFF_CHANNEL]
     assert "The nightly rebuild failed" in shown(report)
+
+
+def test_a_rebuild_that_is_running_is_waited_for(home_with_index, start_bot, rebuilds, monkeypatch):
+    clock, tomorrow = start_bot().service.nightly, time.time() + DAY_SECONDS
+    for running, expected in [(True, 0), (False, 1)]:
+        monkeypatch.setattr(nightly, "is_running", lambda _, running=running: running)
+        clock.tick(tomorrow)
+        assert len(rebuilds) == expected

@@ -24,15 +24,16 @@ def reply_to(slack, question):
     return shown(wait_for(lambda: slack.replies(question))[0])
 
 
-def test_the_procfile_serves_through_reconnections(slack, home_with_index, title_of):
+def test_the_procfile_serves_through_reconnections(
+    slack, home_with_index, title_of, question_in_words
+):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     honcho = (sys.executable, "-m", "honcho", "--env", os.devnull, "start")
     with BotProcess(
         slack, home_with_index, honcho, PATH=path, SLACK_CLIENT_ID="1", SLACK_CLIENT_SECRET="2"
     ) as bot:
         assert title_of(HELD) in reply_to(slack, slack.mention(HELD))
-        in_words = "how do I remove all of my jobs from the queue?"
-        assert title_of(in_words) in reply_to(slack, slack.mention(in_words))
+        assert title_of(question_in_words) in reply_to(slack, slack.mention(question_in_words))
         slack.command("signal 25")
         assert "SIGXFSZ" in shown(wait_for(slack.told)[0])
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from bot.answer import Answer, Evidence, Finding, Trace
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, bold, link, listing, paragraph, prose, text
-from bot.slack.render.codes import code_details, code_line
+from bot.slack.render.codes import code_in_full, code_line
 from bot.slack.store.questions import Reply
 from bot.slack.store.site_answers import SiteAnswer
 from index.query import Hit
@@ -19,7 +19,7 @@ _MOST_LINES = 4
 _MOST_SITE_ANSWERS = 2
 
 _WHO = {"user": "You can fix this.", "admin": "An administrator must act.", "nobody": ""}
-_CONFIDENCE = {"certain": "", "likely": "This is the likely cause.", "possible": "This is a guess."}
+_UNPROVEN = "This is a possible cause, not a proven one."
 _RELATIONS = {
     "cause": "Also",
     "separate": "A separate problem",
@@ -84,9 +84,8 @@ def _verdict(answer: Answer) -> Iterator[Block]:
 
 
 def _finding(finding: Finding) -> Iterator[Block]:
-    # The confidence of a how-to, which has no evidence, is not about a cause.
-    confidence = _CONFIDENCE[finding.confidence] if finding.evidence else ""
-    remarks = " ".join(filter(None, (confidence, _WHO[finding.who])))
+    doubt = _UNPROVEN if finding.confidence == "possible" else ""
+    remarks = " ".join(filter(None, (_WHO[finding.who], doubt)))
     yield paragraph(*prose(finding.explanation), *([text(" "), bold(remarks)] if remarks else []))
     yield from _quoted(finding.evidence[:_MOST_LINES])
     if finding.steps:
@@ -127,7 +126,7 @@ def _hit_title(hit: Hit) -> list[Inline]:
 
 def _details(answer: Answer) -> Iterator[Block]:
     for code in answer.codes:
-        yield from code_details(code)
+        yield from code_in_full(code)
     for finding in answer.findings[1:]:
         yield paragraph(*_other_title(finding))
         yield from _finding(finding)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.render.codes import code_details
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, bold, listing, paragraph, prose, text
 from bot.slack.manifest import COMMAND
@@ -11,12 +12,6 @@ from knowledge.codes import Code, Lookup
 _MOST_IN_FULL = 2
 _ROWS_PER_BLOCK = 12
 
-_WHO = {"user": "you", "admin": "an administrator", "nobody": "nobody"}
-_RELEASE = {
-    "now": "`condor_release` may be all that it takes.",
-    "after-fix": "`condor_release` helps once the cause is fixed.",
-    "never": "`condor_release` does not help.",
-}
 _WAYS_TO_ASK = (
     "Mention me with an error, a log or a question, or send it to me directly. Files work too.",
     'Mention me in a thread, or choose "Explain this" in the menu of any message.',
@@ -39,10 +34,10 @@ def sentence_reply(sentence: str) -> Reply:
 
 def lookup_reply(lookup: Lookup) -> Reply:
     if lookup.kind == "help":
-        return help_reply()
+        return Reply(help_reply().summary, [[*help_blocks(), paragraph(*prose(lookup.message))]])
     first = [paragraph(*prose(lookup.message))] if lookup.message else []
     rest: list[Block] = []
-    details = [block for code in lookup.codes for block in code_details(code)]
+    details = [block for code in lookup.codes for block in code_in_full(code)]
     if lookup.kind == "listing":
         first += _rows(lookup.codes)
     elif len(lookup.codes) <= _MOST_IN_FULL:
@@ -50,11 +45,6 @@ def lookup_reply(lookup: Lookup) -> Reply:
     else:
         first += map(_meaning, lookup.codes)
         rest = details
-    if lookup.suggestions:
-        suggestions = " or ".join(f"`{query}`" for query in lookup.suggestions)
-        first.append(paragraph(*prose(f"Did you mean {suggestions}?")))
-    if not first:
-        return sentence_reply(f"I know no such code. `{COMMAND} help` gives examples.")
     summary = lookup.message or blocks.words_of(first[0])
     return Reply(summary, [*blocks.paginate(first), *blocks.paginate(rest)])
 
@@ -63,17 +53,9 @@ def code_line(code: Code) -> list[Inline]:
     return [bold(_label(code)), *prose(f": {code.summary}")]
 
 
-def code_details(code: Code) -> Iterator[Block]:
+def code_in_full(code: Code) -> Iterator[Block]:
     yield _meaning(code)
-    facts = {
-        "Usual causes": code.causes,
-        "Who must act": _WHO.get(code.who, ""),
-        "What to do": " ".join(filter(None, (code.fix, _RELEASE.get(code.release)))),
-        "Subcode": code.subcode,
-        "Default": code.default and f"`{code.default}`",
-        "Note": code.note,
-    }
-    items = [[bold(f"{label}: "), *prose(fact)] for label, fact in facts.items() if fact]
+    items = [[bold(f"{label}: "), *prose(fact)] for label, fact in code_details(code)]
     if code.url:
         items.append([blocks.link(code.url)])
     if items:
@@ -81,9 +63,8 @@ def code_details(code: Code) -> Iterator[Block]:
 
 
 def _label(code: Code) -> str:
-    number = "" if code.value is None else str(code.value)
     remarks = ", ".join(filter(None, (code.platform, "retired" if code.retired else "")))
-    return " ".join(filter(None, (code.table, number, code.name, remarks and f"({remarks})")))
+    return " ".join(filter(None, (code.label, code.name, remarks and f"({remarks})")))
 
 
 def _meaning(code: Code) -> Block:
@@ -96,10 +77,7 @@ def _meaning(code: Code) -> Block:
 
 def _rows(codes: tuple[Code, ...]) -> Iterator[Block]:
     """One text for many rows, since markup counts against the size of a message."""
-    rows = [
-        f"{_label(code).removeprefix(code.table).strip()}: {code.summary}".replace("`", "")
-        for code in codes
-    ]
+    rows = [f"{_label(code)}: {code.title or code.summary}".replace("`", "") for code in codes]
     for start in range(0, len(rows), _ROWS_PER_BLOCK):
         chunk = (blocks.clip(row, 240) for row in rows[start : start + _ROWS_PER_BLOCK])
         yield paragraph(text("\n".join(chunk)))
