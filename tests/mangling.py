@@ -29,6 +29,7 @@ MANGLINGS = {
     "debris": lambda text: text.replace("  ", "Â\xa0 "),
     "curly": lambda text: re.sub(r'"([^"\n]*)"', "\u201c\\1\u201d", text).replace("'", "\u2019"),
     "fenced": lambda text: f"```{text}```",
+    "bold": lambda text: re.sub(r"\b(ERROR|Error|[Ff]ailed|Matched)\b", r"**\1**", text),
     "indented": _each_line(lambda line: f"    {line}"),
     "compose": _each_line(lambda line: f"submit-1  | {line}"),
     "journal": _each_line(lambda line: f"Mar 02 10:00:01 ap1 start.sh[812]: {line}"),

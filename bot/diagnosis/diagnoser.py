@@ -16,6 +16,7 @@ from bot.diagnosis.timeline import timeline
 from bot.diagnosis.wording import Writer, as_evidence
 from bot.parsers.paste import Paste
 from bot.parsers.records import Record
+from knowledge.log_lines import looks_printed
 from knowledge.problems import Catalogue, Harmless, Rule
 
 _MOST_PROBLEMS = 6
@@ -56,6 +57,8 @@ class Diagnoser:
         errors = unexplained_lines(paste, known, history)
         writer = Writer(self._site, paste, history)
         answer = self._verdict(writer, candidates, errors[-1][0] if errors else None)
+        if answer.findings:  # beside a diagnosis, a person's sentences are not worth listing
+            errors = [(record, line) for record, line in errors if looks_printed(line.text)]
         jobs = [*(answer.findings[0].jobs if answer.findings else ()), *paste.events_by_job]
         return replace(
             answer,

@@ -17,7 +17,17 @@ _OWN_ERROR = ("ERROR", "Error", "WARNING")
 # Headings and figures that hold an alarming word in every output.
 _FURNITURE = re.compile(
     r"Done Pre Queued|^Error file: |^Log of |^Total for |\d jobs; |\b0 (?:slots? )?(?:are )?reject"
+    r"|, 0 rejected|match but reject|^Last failed match|^WARNING: Be advised|^Retrying node"
     r"|^(?:# )?Nodes that failed: 0|^(?i:error) ?= ?\S+$|DAGMAN_\w+ setting: |Got SIG|^\*\* "
+)
+# Too mild for an error, but no daemon says these while all is well.
+_DOUBT = re.compile(
+    r"try again|will retry|retrying|giving up|never |dropp(?:ed|ing)|stale|broken|is full|problem"
+    r"|wrong|unknown [a-z]|mismatch|deprecated|no longer (?:supported|valid)|limit reached"
+    r"|reached max|not (?:able|ready|reachable|available|accept|match|recogni[sz]ed|writ|read)"
+    r"|n't (?:match|get|know|recogni[sz]e)|no (?:valid|route|usable|available|response|reply)"
+    r"|timeout (?:reading|writing|waiting|while)|backing off|backoff",
+    re.IGNORECASE,
 )
 _BAD_EXIT = re.compile(r"EXITING WITH STATUS (?!(?:0|99|100|115)\b)")
 _SUCCESS = re.compile(
@@ -47,12 +57,16 @@ def unexplained_lines(
         for record in paste.records
         if history.standing(record) < Standing.PRELUDE
         for line, part in _open_lines(record, explained.get(record, set()))
-        if line not in prose and (isinstance(record, Event) or alarming(part))
+        if line not in prose
+        and (isinstance(record, Event) or alarming(part, in_log=isinstance(record, LogEntry)))
     ]
 
 
-def _is_alarming(text: str) -> bool:
-    return bool(_BAD_EXIT.search(text)) or (looks_like_error(text) and not _FURNITURE.search(text))
+def _is_alarming(text: str, *, in_log: bool) -> bool:
+    if _BAD_EXIT.search(text):
+        return True
+    worrying = looks_like_error(text) or (in_log and bool(_DOUBT.search(text)))
+    return worrying and not _FURNITURE.search(text)
 
 
 def _open_lines(record: Record, explained: set[Line]) -> list[tuple[Line, str]]:

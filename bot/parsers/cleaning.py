@@ -18,6 +18,7 @@ _PLAIN = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"'} | dict.fro
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _QUOTING = re.compile(r" {0,3}>(?: {0,2}>){0,9} ?")
 _FENCE = re.compile(r"```(?:[a-z]{1,12}$)?|^~~~[a-z]{0,12}$")
+_BOLD = re.compile(r"(?<!\*)\*\*(\w[^*]{0,500})\*\*(?!\*)")
 _WINDOWS_PATH = re.compile(r"\b[A-Za-z]:\\(?!n[ \\A-Z\d])")
 _ESCAPE = re.compile(r"\\([rtn'\"\\])")
 _UNESCAPED = {"r": "", "t": "\t", "n": "\n"}
@@ -57,7 +58,7 @@ def _unquote(line: str) -> str:
         line = line[quoting.end() :]
     if "`" in line or "~~~" in line:
         line = _FENCE.sub("", line).strip("`")
-    return line
+    return _BOLD.sub(r"\1", line) if "**" in line else line
 
 
 def _without_tool_prefix(lines: list[Line]) -> list[Line]:

@@ -29,12 +29,16 @@ def print_answer(console: Console, answer: Answer) -> None:
         _section(console, "Jobs by cause", [("", _styled(answer.summary))] * bool(answer.summary))
     else:
         console.print(_styled(answer.summary, _HEADLINE_STYLES["unknown"]))
-    _section(console, "Lines that I cannot explain", _evidence_rows(answer.unexplained))
+        _section(console, "Lines that I cannot explain", _evidence_rows(answer.unexplained))
     _section(console, "To settle it", (("", _styled(text)) for text in answer.next))
     _section(console, "Timeline", (("", Text(line)) for line in answer.timeline))
     _section(console, "Codes", map(_code_row, answer.codes[:_MOST_CODES]))
     others = ((_RELATIONS.get(f.relation, ""), Text(f.title)) for f in answer.findings[1:])
     _section(console, "Also in the paste", others)
+    if answer.findings:
+        _section(
+            console, "Other errors, which I cannot explain", _evidence_rows(answer.unexplained)
+        )
     _section(console, "In HTCondor's source", map(_trace_row, answer.traces))
     if answer.related:
         console.print("\nRelated", style="bold")
