@@ -27,7 +27,7 @@ UNANSWERED_FACTOR = 0.7
 REFERENCE_FACTOR = 0.8  # these are written as lists of key words, which flatters them
 
 # What a hit must reach to be shown unasked: by a printed line, or by the asker's words.
-CONVINCING_LINE = 0.45
+CONVINCING_LINE = 0.62  # above what boilerplate such as a traceback's first line reaches
 CONVINCING_WORDS = 0.3
 CONVINCING_MEANING = 0.55
 CONVINCING_WORDS_ALONE = 0.55  # without a model

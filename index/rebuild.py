@@ -38,6 +38,7 @@ class Fetch:
 
     declared: Sequence[str] = ()
     seconds: float = 7200
+    tags: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +136,7 @@ class _Rebuild:
             self._home,
             declared=fetch.declared,
             fetch_seconds=fetch.seconds,
+            tags=fetch.tags,
             on_progress=lambda name, done: self._on_progress(f"Reading {name}", done, None),
         )
 

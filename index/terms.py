@@ -11,7 +11,7 @@ _WORD = re.compile(r"\w+")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _CONTRACTION = re.compile(r"(?<=\w)(?:n['\u2019]t|['\u2019](?:s|m|d|ll|re|ve))\b")
 _LONGEST_WORD = 60
-_LONGEST_NUMBER = 5  # a longer one is an id, a size or a time
+_LONGEST_NUMBER = 10  # as long as Windows's exit codes; a longer one is an id or a size
 
 _STOP_WORDS = frozenset(
     """a about also am an and any anyone are as at be been being but by ca can could did do does

@@ -20,6 +20,7 @@ MOST_FTS_TERMS = 32
 MOST_POSTINGS = 4000  # FTS5 scores every document that holds a term, so this bounds its time
 
 CONTEXT_WEIGHT = 0.4  # of a line that does not sound like an error
+MOST_LOG_WORTH = 40.0  # about one long line: more lines must not drown the asker's words
 GLOSSARY_WEIGHT = 0.8
 HIDDEN_WEIGHT = 0.3  # of a word that masking hid, such as a source file's name in a path
 
@@ -77,7 +78,7 @@ class Wanted:
                 if (pairs := {pair: sum(map(worth, pair)) / 2 for pair in pairwise(terms)})
             ],
             rarest=rarest,
-            prose_share=said and said / (said + sum(log.values())),
+            prose_share=said and said / (said + min(sum(log.values()), MOST_LOG_WORTH)),
             question=own_words[:QUESTION_CHARACTERS] if prose else "",
         )
 

@@ -35,7 +35,8 @@ def command(no_fetch: bool, first: bool, as_json: bool) -> None:
 
     settings = load_settings(Settings)
     home, model, rules = settings.home, settings.model, settings.rules_folder
-    fetch = None if no_fetch else Fetch(settings.sources, settings.fetch_minutes * 60)
+    seconds = settings.fetch_minutes * 60
+    fetch = None if no_fetch else Fetch(settings.sources, seconds, settings.htcondor_tags)
     if first:
         click.echo("Building the search index. This happens once.", err=True)
     with showing_progress() as show:

@@ -138,7 +138,7 @@ def test_a_text_is_sorted_into_errors_context_and_prose():
 
 def test_names_are_found_whole_and_by_their_parts():
     assert terms_of("The JobStatus doesn't change") == ["jobstatus", "job", "status", "chang"]
-    assert terms_of("MAX_JOBS 1766000000 errno=13") == ["max_job", "max", "job", "errno", "13"]
+    assert terms_of("MAX_JOBS 176600000012 -1073740940") == ["max_job", "max", "job", "1073740940"]
 
 
 def test_an_error_line_is_indexed_the_same_from_any_host_and_year():
