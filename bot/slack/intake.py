@@ -99,6 +99,14 @@ class Intake:
             self._revise(known, question, requester)
             return self._workers.tell(requester, "My reply to that message is in its thread.")
 
+    def on_retract(self, shortcut: Json) -> None:
+        requester, message = requester_of(shortcut), shortcut["message"]
+        if not self._identity.wrote(message):
+            return self._workers.tell(requester, "I can retract only my own replies.")
+        thread = self._store.questions.in_thread(requester.channel, requester.thread_ts)
+        question_id = next((asked.id for asked in thread if asked.reply_ts == message["ts"]), "")
+        return self._workers.add(Kind.RETRACT, requester, question_id, message["ts"])
+
     def on_button(self, press: Json) -> None:
         action = press["actions"][0]
         subject, _, detail = action.get("value", "").partition(":")

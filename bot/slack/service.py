@@ -53,7 +53,6 @@ class Service:
         self._clock = threading.Thread(target=self.nightly.run, daemon=True)
 
         composer = Composer(troubleshooter, Gatherer(api, identity, store.questions), store)
-        moderation = Moderation(settings, api, identity, store, outbox, workers)
         self._teaching = Teaching(settings, api, identity, store, composer, workers)
         self._handlers = {
             Kind.ANSWER: Answering(settings, store.questions, composer, outbox).answer,
@@ -61,10 +60,10 @@ class Service:
             Kind.SHOW_HOME: self._show_home,
             Kind.ALERT_STAFF: self._alert_staff,
             **Buttons(settings, api, identity, store.questions, outbox).handlers(),
-            **moderation.handlers(),
+            **Moderation(settings.staff, api, store, outbox).handlers(),
         }
         self.app = _create_app(api, identity, signing_secret)
-        _listen(self.app, Intake(settings, identity, store, workers), self._teaching, moderation)
+        _listen(self.app, Intake(settings, identity, store, workers), self._teaching)
 
     def start_workers(self) -> None:
         """They begin with what an earlier process left undone."""
@@ -125,7 +124,7 @@ def _on_error(error: Exception) -> BoltResponse:
     return BoltResponse(status=500)
 
 
-def _listen(app: App, intake: Intake, teaching: Teaching, moderation: Moderation) -> None:
+def _listen(app: App, intake: Intake, teaching: Teaching) -> None:
     def for_event(take: Callable[[Json], None]) -> Callable[..., None]:
         return lambda event: take(event)
 
@@ -149,7 +148,7 @@ def _listen(app: App, intake: Intake, teaching: Teaching, moderation: Moderation
     app.command(re.compile("/"))(for_request(intake.on_command))
     app.shortcut(manifest.EXPLAIN_SHORTCUT)(for_request(intake.on_explain))
     app.shortcut(manifest.SAVE_SHORTCUT)(for_request(teaching.on_shortcut))
-    app.shortcut(manifest.RETRACT_SHORTCUT)(for_request(moderation.on_retract))
+    app.shortcut(manifest.RETRACT_SHORTCUT)(for_request(intake.on_retract))
     app.view(manifest.SAVE_SHORTCUT)(on_submission)
     for button in BUTTONS:
         app.action(button.value)(for_request(intake.on_button))

@@ -135,21 +135,13 @@ class Teaching:
 
 
 class Moderation:
-    def __init__(
-        self,
-        settings: SlackSettings,
-        api: SlackApi,
-        identity: Identity,
-        store: Store,
-        outbox: Outbox,
-        workers: Workers,
-    ) -> None:
-        self._staff = settings.staff
+    """The tasks that list and delete site answers, and retract replies."""
+
+    def __init__(self, staff: list[str], api: SlackApi, store: Store, outbox: Outbox) -> None:
+        self._staff = staff
         self._api = api
-        self._identity = identity
         self._store = store
         self._outbox = outbox
-        self._workers = workers
         self._actions = {
             Kind.LIST_SITE_ANSWERS: self._list,
             Kind.DELETE_SITE_ANSWER: self._delete,
@@ -158,14 +150,6 @@ class Moderation:
 
     def handlers(self) -> dict[Kind, Handler]:
         return dict.fromkeys(self._actions, self._run_for_staff)
-
-    def on_retract(self, shortcut: Json) -> None:
-        requester, message = requester_of(shortcut), shortcut["message"]
-        if not self._identity.wrote(message):
-            return self._workers.tell(requester, "I can retract only my own replies.")
-        thread = self._store.questions.in_thread(requester.channel, requester.thread_ts)
-        question_id = next((asked.id for asked in thread if asked.reply_ts == message["ts"]), "")
-        return self._workers.add(Kind.RETRACT, requester, question_id, message["ts"])
 
     def _run_for_staff(self, task: Task) -> None:
         is_staff = task.requester.user in self._staff

@@ -15,6 +15,8 @@ Handler = Callable[[Task], None]
 APOLOGY = "Sorry, something went wrong on my side. The details are in my log."
 _THREADS = 8
 _POLL_SECONDS = 0.25
+_LULL_SECONDS = 0.02
+_LONGEST_BURST_SECONDS = 2
 _LONGEST_BACKOFF_SECONDS = 60
 # These end when the admin restarts the bot with a new token, so the work is kept for then.
 _BAD_TOKEN = ("invalid_auth", "token_revoked", "token_expired", "account_inactive")
@@ -33,6 +35,7 @@ class Workers:
         self._stopping = threading.Event()
         self._running: dict[str, Task] = {}  # by user
         self._last_turn: dict[str, int] = {}
+        self._added_at = 0.0
         self._turns = itertools.count(1)
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(_THREADS)]
 
@@ -45,6 +48,7 @@ class Workers:
         delay: float = 0,
     ) -> None:
         self._tasks.add(kind, requester, subject, detail, delay)
+        self._added_at = time.monotonic()
         self._changed.set()
 
     def tell(self, requester: Requester, sentence: str) -> None:
@@ -82,11 +86,18 @@ class Workers:
     def _wait_for_task(self) -> Task | None:
         with self._choosing:
             while not self._stopping.is_set():
+                self._let_burst_pass()
                 self._changed.clear()
                 if task := self._choose():
                     return task
                 self._changed.wait(_POLL_SECONDS)
         return None
+
+    def _let_burst_pass(self) -> None:
+        """While requests pour in, leave the interpreter to the threads that acknowledge them."""
+        deadline = time.monotonic() + _LONGEST_BURST_SECONDS
+        while (now := time.monotonic()) < min(self._added_at + _LULL_SECONDS, deadline):
+            time.sleep(max(self._added_at + _LULL_SECONDS - now, 0))
 
     def _choose(self) -> Task | None:
         # Before the queue is read, or a task that has just finished would seem due and free.
