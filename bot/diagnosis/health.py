@@ -35,6 +35,7 @@ _SUCCESS = re.compile(
     r"|(?P<finished>terminated: exited with status 0|Process exited, pid=\d+, status=0"
     r"|Normal termination \(return value 0\))"
     r"|(?P<submitted>\d job\(s\) submitted to cluster)"
+    r"|(?P<slots>Total Owner Claimed Unclaimed)"
     r"|(?P<running>\d: (?:Job is running|Request is being serviced))"
 )
 _BY_JOB_STATUS = {1: "waiting", 2: "running", 4: "completed"}

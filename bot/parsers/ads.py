@@ -24,7 +24,7 @@ class Ad:
         return attribute.value.strip('"') if attribute else ""
 
     def number(self, name: str) -> int | None:
-        value = self.value(name)
+        value = self.value(name).removesuffix(".0")
         return int(value) if re.fullmatch(r"-?[0-9]{1,18}", value) else None
 
 

@@ -15,7 +15,7 @@ import re2
 from bot.parsers.records import Attribute, Event, Line, Record
 
 _SIGN = re.compile(
-    r'<a n="\w|"(?:EventTypeNumber|MyType|ClusterId|JobStatus|HoldReason(?:Code)?|ExitCode)": '
+    r'<a n="\w|"(?:EventTypeNumber|MyType|ClusterId|JobStatus|HoldReason(?:Code)?|ExitCode)":'
 )
 _TOKEN = re2.compile(
     r'"(?P<key>\w+)":\s*(?P<json>"(?:[^"\\]|\\.)*"|[-\w.+]+)'
@@ -132,7 +132,7 @@ def _store(found: _Object, name: str, token: re.Match[str], number: int) -> None
 
 
 def _number(text: str) -> int:
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 12 else -1
+    return int(text) if re.fullmatch(r"[0-9]{1,11}", text) else -1
 
 
 def _event(found: _Object) -> Event:

@@ -39,6 +39,11 @@ def test_a_job_ad_reads_alike_as_text_and_json(name):
     assert (ad.number("JobStatus"), ad.value("owner"), ad.get("Cmd").job) == (1, "alice", "26.0")
 
 
+def test_minified_json_is_read():
+    [ad] = parse_paste('[{"ClusterId":26.0,"HoldReason":"no \\"x\\"","ProcId":1}]').ads
+    assert (ad.get("HoldReason").job, ad.get("HoldReason").value) == ("26.1", '"no "x""')
+
+
 def test_autoformat_takes_its_names_from_the_command():
     [first, second] = parse_paste(
         "$ condor_q -af:j HoldReason HoldReasonCode\n5.0 two words 13\n6.1 other 3"
