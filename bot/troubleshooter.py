@@ -8,11 +8,13 @@ from bot.diagnosis.decoding import decode_codes
 from bot.diagnosis.diagnoser import Diagnoser
 from bot.diagnosis.site import Site
 from bot.indexing import open_searcher
+from bot.names import look_up
 from bot.parsers.paste import Paste, parse_paste
 from bot.parsers.reading import check_size
 from bot.settings import Settings
+from bot.tracing import find_traces
 from index.query import Query
-from knowledge.codes import Code, Lookup, look_up
+from knowledge.codes import Code, Lookup
 from knowledge.errors import BadInputError
 from knowledge.log_lines import looks_like_error, strip_header
 from knowledge.masking import mask
@@ -38,6 +40,7 @@ class Troubleshooter:
             max_disk_mb=settings.max_disk_mb,
             contact=settings.support_contact,
         )
+        self._home, self._version = settings.home, site.version
         self._searcher = open_searcher(settings)
         self._diagnoser = Diagnoser(catalogue, site, self._searcher.similar_rules)
 
@@ -54,12 +57,13 @@ class Troubleshooter:
             related=tuple(self._searcher.related(Query(errors, paste.question)))
             if answer.verdict != "healthy"
             else (),
+            traces=find_traces(self._home, paste, answer, self._version),
             warnings=tuple(map(_warning, paste.secrets)),
             signature=mask(errors[0] if errors else paste.question),
         )
 
     def look_up(self, query: str) -> Lookup:
-        return look_up(query)
+        return look_up(query, self._home)
 
     def warm_up(self) -> None:
         """Load the model and the tables now, so that the first asker does not wait for them."""

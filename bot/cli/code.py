@@ -5,8 +5,9 @@ from dataclasses import replace
 import click
 
 from bot.cli.options import each_option, json_option, print_json
+from bot.names import look_up
 from bot.render.codes import code_json, print_lookup
-from knowledge.codes import Lookup, look_up
+from knowledge.codes import Lookup
 
 _TRY_ASK = "To have a log or a question explained, give it to `condorbot ask`."
 
@@ -24,6 +25,7 @@ def command(query: tuple[str, ...], as_json: bool, each: bool) -> None:
       condorbot code hold 13 2
       condorbot code 137
       condorbot code exit -1073741819
+      condorbot code MAX_HISTORY_LOG
       condorbot code --each ENOSPC CEDAR:6001
     """
     for word in query:

@@ -70,10 +70,10 @@ def look_up(query: str) -> Lookup:
 
 def _found(codes: Iterable[Code], missing: str, suggestions: Iterable[str] = ()) -> Lookup:
     codes = tuple(codes)
-    return Lookup("codes", codes) if codes else _missing("undefined", missing, suggestions)
+    return Lookup("codes", codes) if codes else not_found("undefined", missing, suggestions)
 
 
-def _missing(kind: Kind, message: str, suggestions: Iterable[str]) -> Lookup:
+def not_found(kind: Kind, message: str, suggestions: Iterable[str]) -> Lookup:
     suggestions = tuple(suggestions)
     if suggestions:
         message += f" Did you mean {' or '.join(f'`{each}`' for each in suggestions)}?"
@@ -139,14 +139,14 @@ def _in_table(codes: list[Code], table: str, value: int) -> Lookup:
     elsewhere = dict.fromkeys(code.table for code in read_bare(value) if not code.derived)
     label = TABLES[table].label
     message = f"{label[0].upper()}{label[1:]} {value} is not defined."
-    return _missing("undefined", message, [f"{other} {value}" for other in elsewhere][:3])
+    return not_found("undefined", message, [f"{other} {value}" for other in elsewhere][:3])
 
 
 def _misspelt_table(words: str, value: str) -> Lookup | None:
     if len(words.split()) > 2 or not (tables := aliases.similar_tables(words)):
         return None
     suggestions = (f"{table} {value}" for table in tables)
-    return _missing("undefined", f"There is no table `{words}`.", suggestions)
+    return not_found("undefined", f"There is no table `{words}`.", suggestions)
 
 
 def _by_name(query: str) -> Lookup | None:
@@ -160,7 +160,7 @@ def _by_name(query: str) -> Lookup | None:
         named_table = aliases.table_before_value(query)
         tables = [named_table] if named_table else aliases.similar_tables(query)
         suggestions = aliases.similar_names(query) or tables
-        return _missing("unknown-name", f"`{query}` is not defined.", suggestions)
+        return not_found("unknown-name", f"`{query}` is not defined.", suggestions)
     words, _, name = re.sub(r" ?[=:] ?", " ", query).rpartition(" ")
     table = aliases.table_before_value(words)
     return _name_in_table(table, name) if table else None
@@ -179,7 +179,7 @@ def _name_in_table(table: str, name: str) -> Lookup | None:
         return Lookup("codes", (code,))
     is_plain_word = name.islower() and table not in ("signal", "errno")
     suggestions = [] if is_plain_word else aliases.similar_names(name, table)
-    return _missing("undefined", f"`{name}` is not defined.", suggestions) if suggestions else None
+    return not_found("undefined", f"`{name}` is not defined.", suggestions) if suggestions else None
 
 
 def _status_letter(letter: str) -> list[Code]:

@@ -1,6 +1,7 @@
 """What a kind of source must be able to do."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -17,6 +18,7 @@ class Reading:
     shelf: Shelf
     home: Home
     fetch_seconds: float
+    tags: Sequence[str] = ()  # of HTCondor's repository, besides the newest release
 
 
 class Kind(ABC):
@@ -36,4 +38,4 @@ class Kind(ABC):
         """Put what is new on the shelf. A failure keeps what is there already."""
 
     def clean_up(self, source: Source, home: Home) -> None:  # noqa: B027 (most keep nothing)
-        """Delete whatever a removed source kept outside the store."""
+        """Delete whatever a removed or retired source kept outside the store."""

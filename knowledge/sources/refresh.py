@@ -40,6 +40,7 @@ def refresh_sources(
     *,
     declared: Sequence[str],
     fetch_seconds: float,
+    tags: Sequence[str] = (),
     on_progress: Progress | None = None,
 ) -> list[SourceReport]:
     """A source that fails is reported and keeps what it gave; only a failing store raises."""
@@ -50,7 +51,7 @@ def refresh_sources(
         for source in sources:
             if source not in timed:
                 shelf = Shelf(store, source.name, on_progress)
-                reports.append(_refresh(store, Reading(source, shelf, home, fetch_seconds)))
+                reports.append(_refresh(store, Reading(source, shelf, home, fetch_seconds, tags)))
         deadline = time.monotonic() + fetch_seconds
         for done, source in enumerate(timed):
             share = (deadline - time.monotonic()) / (len(timed) - done)
@@ -73,6 +74,7 @@ def _sync_declared(store: Store, home: Home, declared: Sequence[str]) -> list[So
         for source in store.sources():
             if source.declared and source.location not in wanted:
                 store.retire(source.name)
+                KINDS[source.kind].clean_up(source, home)
                 reports.append(SourceReport(source.name, removed=source.documents))
     for source in wanted.values():
         add_source(store, source)

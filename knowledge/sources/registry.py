@@ -11,17 +11,18 @@ from knowledge.home import Home
 from knowledge.sources.archive import Archive
 from knowledge.sources.files import Files
 from knowledge.sources.kind import Kind
+from knowledge.sources.repository import Repository
 from knowledge.store import Source, Store
 
 # The first to recognise a location gets it.
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Archive(), Files())}
+KINDS: dict[str, Kind] = {kind.name: kind for kind in (Repository(), Archive(), Files())}
 
 
 def recognise(location: str) -> Source:
     for kind in KINDS.values():
         if location.strip() and (source := kind.recognise(location.strip())):
             return source
-    raise BadInputError(f"{location!r} is not a path, an http(s) URL or a preset.")
+    raise BadInputError(f"{location!r} is not a path, an http(s) or git URL or a preset.")
 
 
 def add_source(store: Store, source: Source) -> Source:

@@ -1,0 +1,163 @@
+"""As much of C and C++ as it takes to find a call and the function that it stands in.
+
+A full parser would need HTCondor's headers and build flags, for every release.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+_OPAQUE = re.compile(
+    r"""//(?:\\\n|[^\n])*|/\*.*?\*/|R"(\w{0,16})\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\\w+|\\.|[^'\\\n])'""",
+    re.DOTALL,
+)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w*)((?:\\\n|[^\n])*)", re.MULTILINE)
+_STRUCTURE = re.compile(r"[{};]|^#\w+", re.MULTILINE)
+_BRACKET = re.compile(r"[(\[{]|[)\]}]|[,;]")
+_CONTAINER = re.compile(
+    r"\b(?:class|struct|union|namespace|extern)\b(?P<names>[\w\s\":]*?)(?:(?<!:):(?!:)[^()]*)?$"
+)
+_CALLABLE = re.compile(
+    r"(?<![\w~])((?:\w+(?:<[\w\s,*]*>)?\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|~?\w+))\s*\("
+)
+_WINDOWS = re.compile(r"(?P<negated>!\s*)?(?:defined[\s(]*)?_?(?:WIN32|WINDOWS)[\s)]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class _Branch:
+    """Of an `#if`."""
+
+    start: int
+    condition: str
+    is_negated: bool
+
+
+class Code:
+    """`outline` is the text at the same offsets, less comments, dead code and strings' insides."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._line_ends = [match.start() for match in re.finditer("\n", text)]
+        self._windows_only: list[Span] = []
+        self.outline = self._without_directives(_OPAQUE.sub(_blank, text))
+        self._functions = list(_functions(self.outline))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset - 1) + 1
+
+    def function_at(self, offset: int) -> Function | None:
+        index = bisect_right(self._functions, offset, key=lambda function: function.start)
+        function = self._functions[index - 1] if index else None
+        return function if function and offset < function.end else None
+
+    def is_windows_only(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self._windows_only)
+
+    def arguments(self, start: int) -> list[Span]:
+        """Those from `start` to the bracket or semicolon that ends them."""
+        spans, depth = [], 0
+        for mark in _BRACKET.finditer(self.outline, start):
+            if mark[0] in "([{":
+                depth += 1
+            elif depth:
+                depth -= mark[0] in ")]}"
+            else:
+                spans.append((start, mark.start()))
+                start = mark.end()
+                if mark[0] != ",":
+                    break
+        return spans
+
+    def _without_directives(self, outline: str) -> str:
+        """Only the bare `#if`, `#else` and `#endif` stay."""
+        branches: list[_Branch] = []
+        dead: list[Span] = []
+
+        def close(branch: _Branch, end: int) -> None:
+            windows = _WINDOWS.fullmatch(branch.condition)
+            if branch.condition == ("1" if branch.is_negated else "0"):
+                dead.append((branch.start, end))
+            elif windows and bool(windows["negated"]) == branch.is_negated:
+                self._windows_only.append((branch.start, end))
+
+        def follow(directive: re.Match[str]) -> str:
+            word, condition, kept = directive[1], directive[2].strip(), ""
+            if word.startswith("if"):
+                branches.append(_Branch(directive.end(), condition, word == "ifndef"))
+                kept = "#if"
+            elif branches and word in ("else", "elif", "endif"):
+                branch = branches.pop()
+                close(branch, directive.start())
+                if word == "else":
+                    branches.append(
+                        _Branch(directive.end(), branch.condition, not branch.is_negated)
+                    )
+                elif word == "elif":
+                    branches.append(_Branch(directive.end(), condition, False))
+                kept = "#endif" if word == "endif" else "#else"
+            return kept.ljust(len(directive[0]))
+
+        outline = _DIRECTIVE.sub(follow, outline)
+        for start, end in dead:
+            outline = outline[:start] + " " * (end - start) + outline[end:]
+        return outline
+
+
+def _blank(token: re.Match[str]) -> str:
+    length = len(token[0])
+    return f'"{"_" * (length - 2)}"' if token[0][0] == '"' else " " * length
+
+
+def _functions(outline: str) -> Iterator[Function]:
+    containers: list[str] = []  # classes and namespaces
+    depths: list[int] = []  # at each open `#if`, since both its branches may open a brace
+    depth = start = after = 0
+    name = ""
+    for mark in _STRUCTURE.finditer(outline):
+        if mark[0][0] == "#":
+            depth = _depth_after(mark[0], depth, depths)
+        elif depth:
+            depth += {"{": 1, "}": -1}.get(mark[0], 0)
+            if not depth:
+                yield Function("::".join(filter(None, (*containers, name))), start, mark.end())
+                after = mark.end()
+        else:
+            head, after = outline[after : mark.start()][-2000:], mark.end()
+            # The name may stand before an earlier mark: old-style parameters, braced initialisers.
+            name = _name_in(head, name)
+            if mark[0] == "}":
+                del containers[-1:]
+            elif mark[0] == "{" and (container := _CONTAINER.search(head)):
+                names = re.findall(r"\b(?!final\b)[A-Za-z]\w*", container["names"])
+                containers.append(names[-1] if names else "")
+            elif mark[0] == "{":
+                depth, start = 1, mark.start()
+
+
+def _depth_after(directive: str, depth: int, depths: list[int]) -> int:
+    if directive == "#if":
+        depths.append(depth)
+    elif directive == "#endif":
+        del depths[-1:]
+    elif depths:
+        return depths[-1]
+    return depth
+
+
+def _name_in(head: str, earlier: str) -> str:
+    if "(" not in head or head.lstrip().startswith(","):
+        return earlier
+    names = ["".join(name.split()) for name in _CALLABLE.findall(head)]
+    # Macros such as GCC_DIAG_OFF(...) stand before a function with no semicolon.
+    plain = (name for name in names if not name.isupper() and name not in ("void", "__declspec"))
+    return next(plain, names[-1] if names else earlier)

@@ -1,0 +1,98 @@
+"""A printf format, and whether it could have printed a line."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import re2
+
+WORD = re.compile(r"[A-Za-z]{2,}")
+
+# Shorter formats, such as `ERROR: %s`, fit lines that they have nothing to do with.
+_FEWEST_CHARACTERS = 10
+# With this many, a format is telling wherever it stands in a line and whatever fills it.
+_TELLING_CHARACTERS = 24
+
+_CONVERSION = re.compile(r"(%[-+#0']*[\d*]*(?:\.[\d*]*)?(?:hh?|ll?|[Lzjtq]|I64)?[a-zA-Z%])")
+_VALUES = {
+    **dict.fromkeys("diuo", r" ?[-+]?\d+"),
+    **dict.fromkeys("fFeEgG", r" ?[-+]?(?:[\d.]+(?:[eE][-+]?\d+)?|nan|inf)"),
+    **dict.fromkeys("xXp", r" ?(?:(?:0x)?[[:xdigit:]]+|\(nil\))"),
+    "c": ".?",
+}
+_CLOSING = " .!:,;"  # people drop it when they copy a line
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}(?![^\s,:;])")
+_BEFORE_A_REASON = (":", "(", "-", "=", "'", '"')
+
+
+class Format:
+    def __init__(self, text: str) -> None:
+        self.literals = [""]
+        self._conversions: list[str] = []  # the letter of each; one stands between two literals
+        for position, piece in enumerate(_CONVERSION.split(text.rstrip(_CLOSING))):
+            if position % 2 == 0 or piece == "%%":
+                self.literals[-1] += piece[:1] if position % 2 else piece
+            else:
+                self._conversions.append(piece[-1])
+                self.literals.append("")
+        self.size = len(" ".join(" ".join(self.literals).split()))
+
+    @property
+    def is_distinctive(self) -> bool:
+        return self.size >= _FEWEST_CHARACTERS and any(map(WORD.search, self.literals))
+
+    @property
+    def longest_literal(self) -> str:
+        return max((literal.strip(_CLOSING) for literal in self.literals), key=len)
+
+    def words(self) -> list[str]:
+        """Those that any line that it prints must hold, unless all may run into a value."""
+        joined = "".join(self._marked())
+        whole = re.findall(r"(?<![A-Za-z\0])[A-Za-z]{2,}(?![A-Za-z\0])", joined)
+        return whole or WORD.findall(joined)
+
+    def printed(self, line: str) -> bool:
+        """Whether it is the whole of this line, or a telling part of it."""
+        if self.size >= _TELLING_CHARACTERS:
+            return bool(self._pattern.search(line))
+        match = self._pattern.fullmatch(line.rstrip(_CLOSING))
+        return bool(match) and not self._swallows_prose(match.groups(""))
+
+    def is_all_of(self, line: str) -> bool:
+        return bool(self._pattern.fullmatch(line.rstrip(_CLOSING)))
+
+    def _swallows_prose(self, values: tuple[str, ...]) -> bool:
+        """`Failed to %s` fits many sentences, but the value is then most of the message."""
+        own_words = len(self.words())
+        before = (
+            literal.rstrip()
+            for literal, letter in zip(self.literals, self._conversions, strict=False)
+            if letter not in _VALUES
+        )
+        swallowed = sum(
+            len(_PLAIN_WORD.findall(value))
+            for literal, value in zip(before, values, strict=True)
+            if own_words < 3 or not literal.endswith(_BEFORE_A_REASON)
+        )
+        return swallowed >= min(own_words, 3)
+
+    def _marked(self) -> Iterator[str]:
+        for literal, letter in zip(self.literals, [*self._conversions, "d"], strict=True):
+            yield literal + (" " if letter in "diuf" else "\0")
+
+    @cached_property
+    def _pattern(self) -> Any:
+        pattern = r"\b" if self.literals[0][:1].isalnum() else ""
+        for position, literal in enumerate(self.literals):
+            if position:
+                pattern += _VALUES.get(self._conversions[position - 1], "(.*)")
+            core = literal.strip()
+            pattern += _gap(core[:1]) * literal.startswith(" ")
+            pattern += re2.escape(core) + _gap(core[-1:]) * literal.endswith(" ")
+        return re2.compile(pattern)
+
+
+def _gap(neighbour: str) -> str:
+    """The space beside an empty value is lost when a line's spaces are squeezed."""
+    return r" ?\b ?" if neighbour.isalnum() else " ?"

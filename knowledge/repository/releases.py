@@ -1,0 +1,58 @@
+"""Which tags are releases, and how near two versions are."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+Version = tuple[int, ...]
+
+_RELEASE = re.compile(r"[vV]?(\d{1,3})[._](\d{1,3})[._](\d{1,3})")
+_SKIPPED_MAJORS = 12  # 23 followed 10
+_MINORS_A_MAJOR = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    tag: str
+    commit: str
+    website: str  # of the repository, on GitHub
+
+    @property
+    def version(self) -> Version:
+        return version_of(self.tag)
+
+    def permalink(self, path: str, line: int) -> str:
+        plain = "?plain=1" if path.endswith(".rst") else ""  # a rendered page has no line numbers
+        return f"{self.website}/blob/{self.commit}/{quote(path)}{plain}#L{line}"
+
+
+def version_of(tag: str) -> Version:
+    """Empty for a tag that names no release."""
+    match = _RELEASE.fullmatch(tag)
+    return tuple(map(int, match.groups())) if match else ()
+
+
+def choose_tags(refs: Mapping[str, str], wanted: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The tags to read, newest first, and the wanted ones that do not exist."""
+    by_version = {version_of(tag): tag for tag in refs if version_of(tag)}
+    chosen = [by_version[max(by_version)] if by_version else "HEAD"]
+    unknown = []
+    for name in wanted:
+        if tag := name if name in refs else by_version.get(version_of(name)):
+            chosen.append(tag)
+        else:
+            unknown.append(name)
+    return sorted(dict.fromkeys(chosen), key=version_of, reverse=True), unknown
+
+
+def distance(one: Version, other: Version) -> float:
+    """Roughly, in feature releases."""
+    return abs(_position(one) - _position(other))
+
+
+def _position(version: Version) -> float:
+    major, minor, patch = (*version, 0, 0, 0)[:3]
+    if major > 10 + _SKIPPED_MAJORS:
+        major -= _SKIPPED_MAJORS
+    return major * _MINORS_A_MAJOR + minor + patch / 100
