@@ -43,7 +43,7 @@ def read_paste(data: bytes, name: str) -> str:
     sample = re.sub("\0{16,}", "", text[:_SAMPLE])
     if len(_CONTROL.findall(sample)) > max(2, len(sample) // 20):
         raise BadInputError(f"{name} is not text. Paste the text of the error or log instead.")
-    if not text.strip("\0 \t\r\n"):
+    if not re.search(r"[^\s\0]", text):
         raise BadInputError(f"{name} is empty. Paste an error message, a log or a question.")
     return text
 
@@ -74,6 +74,7 @@ def _decode(data: bytes) -> str:
     if abs(even - odd) > len(sample) * 0.4:
         return data.decode("utf-16-be" if even > odd else "utf-16-le", errors="replace")
     text = data.decode("utf-8-sig", errors="replace")
-    damaged = text.count("\ufffd")
+    if not (damaged := text.count("\ufffd")):
+        return text
     intact = len(text) - len(text.encode("ascii", errors="ignore")) - damaged
     return data.decode("cp1252", errors="replace") if damaged > intact else text

@@ -7,17 +7,11 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.answer import Answer, Evidence, Finding, Trace
+from bot.render import phrases
 from bot.render.hits import print_hits
 from knowledge.codes import Code
 
 _HEADLINE_STYLES = {"answered": "bold red", "healthy": "bold green", "unknown": "bold yellow"}
-_WHO = {"user": "You can fix this.", "admin": "An administrator must act.", "nobody": ""}
-_CONFIDENCE = {
-    "certain": "",
-    "likely": "",
-    "possible": "This is a possible cause, not a proven one.",
-}
-_RELATIONS = {"separate": "Separate", "consequence": "Follows from it", "harmless": "Harmless"}
 _MOST_CODES = 6
 
 
@@ -33,7 +27,7 @@ def print_answer(console: Console, answer: Answer) -> None:
     _section(console, "To settle it", (("", _styled(text)) for text in answer.next))
     _section(console, "Timeline", (("", Text(line)) for line in answer.timeline))
     _section(console, "Codes", map(_code_row, answer.codes[:_MOST_CODES]))
-    others = ((_RELATIONS.get(f.relation, ""), Text(f.title)) for f in answer.findings[1:])
+    others = ((phrases.RELATIONS[f.relation], Text(f.title)) for f in answer.findings[1:])
     _section(console, "Also in the paste", others)
     if answer.findings:
         _section(
@@ -47,8 +41,7 @@ def print_answer(console: Console, answer: Answer) -> None:
 
 def _print_cause(console: Console, finding: Finding, style: str) -> None:
     console.print(Text(finding.title, style))
-    sentences = (finding.explanation, _WHO[finding.who], _CONFIDENCE[finding.confidence])
-    console.print(_styled(" ".join(filter(None, sentences))))
+    console.print(_styled(f"{finding.explanation} {phrases.remarks(finding)}".strip()))
     _section(console, "Evidence", _evidence_rows(finding.evidence))
     if finding.steps:
         console.print("\nWhat to do", style="bold")

@@ -76,11 +76,19 @@ def test_a_windows_path_keeps_its_backslashes():
     )
 
 
-def test_a_real_stack_dump_blames_the_first_frame_of_htcondor():
-    # The log also holds a debugging backtrace, which is no crash.
-    [dump] = parse_paste(sample("crash/SchedLog")).of_type(StackDump)
-    assert dump.daemon == "schedd"
-    assert frame_at_fault(frames(dump)).function == "Selector::execute"
+def test_a_debugging_backtrace_is_no_crash():
+    log = sample("crash/SchedLog")
+    assert "Backtrace bt:" in log
+    assert list(parse_paste(log).of_type(StackDump)) == []
+
+
+def test_an_old_builds_unnamed_handler_is_not_blamed():
+    [dump] = parse_paste(
+        "Stack dump for process 9 at timestamp 1303849065 (4 frames)\n"
+        "condor_startd(dprintf_dump_stack+0x63)[0x5420c3]\ncondor_startd[0x53b392]\n"
+        "/lib64/libpthread.so.0[0x3069e0f520]\n/usr/lib64/libvirt.so.0[0x7f3ea97e137a]"
+    ).records
+    assert (dump.daemon, frame_at_fault(frames(dump)).module) == ("startd", "libvirt.so.0")
 
 
 @pytest.mark.parametrize(

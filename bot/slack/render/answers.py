@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from bot.answer import Answer, Evidence, Finding, Trace
+from bot.render import phrases
 from bot.slack import blocks
 from bot.slack.blocks import Block, Inline, bold, link, listing, paragraph, prose, text
 from bot.slack.render.codes import code_in_full, code_line
@@ -18,14 +19,6 @@ _MOST_IN_BRIEF = 3
 _MOST_LINES = 4
 _MOST_SITE_ANSWERS = 2
 
-_WHO = {"user": "You can fix this.", "admin": "An administrator must act.", "nobody": ""}
-_UNPROVEN = "This is a possible cause, not a proven one."
-_RELATIONS = {
-    "cause": "Also",
-    "separate": "A separate problem",
-    "consequence": "A consequence",
-    "harmless": "Harmless",
-}
 _HEADLINES = {"healthy": "Nothing is wrong here", "unknown": "I cannot tell what is wrong yet"}
 
 
@@ -84,8 +77,7 @@ def _verdict(answer: Answer) -> Iterator[Block]:
 
 
 def _finding(finding: Finding) -> Iterator[Block]:
-    doubt = _UNPROVEN if finding.confidence == "possible" else ""
-    remarks = " ".join(filter(None, (_WHO[finding.who], doubt)))
+    remarks = phrases.remarks(finding)
     yield paragraph(*prose(finding.explanation), *([text(" "), bold(remarks)] if remarks else []))
     yield from _quoted(finding.evidence[:_MOST_LINES])
     if finding.steps:
@@ -111,7 +103,7 @@ def _briefs(answer: Answer) -> Iterator[list[Block]]:
 
 
 def _other_title(finding: Finding) -> list[Inline]:
-    return [bold(f"{_RELATIONS[finding.relation]}: "), text(finding.title)]
+    return [bold(f"{phrases.RELATIONS[finding.relation]}: "), text(finding.title)]
 
 
 def _hit_title(hit: Hit) -> list[Inline]:
