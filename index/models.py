@@ -13,6 +13,7 @@ from knowledge.errors import CondorbotError
 Vectors: TypeAlias = NDArray[np.float32]
 
 MOST_TOKENS = 256
+BATCH_CHARACTERS = 6400  # on a CPU, a batch of 8 full passages is faster than the usual 32
 HUB_SECONDS = 10
 
 
@@ -90,7 +91,8 @@ class FullModel:
         self._model = loaded.float()  # half precision is slow on a CPU
 
     def encode(self, texts: Sequence[str]) -> Vectors:
+        batch_size = 1 + BATCH_CHARACTERS // max(100, *map(len, texts))
         vectors = self._model.encode(
-            list(texts), normalize_embeddings=True, show_progress_bar=False
+            list(texts), batch_size=batch_size, normalize_embeddings=True, show_progress_bar=False
         )
         return np.asarray(vectors, dtype=np.float32)
