@@ -36,12 +36,26 @@ _SUCCESS = re.compile(
     r"|Normal termination \(return value 0\))"
     r"|(?P<submitted>\d job\(s\) submitted to cluster)"
     r"|(?P<slots>Total Owner Claimed Unclaimed)"
+    r'|(?P<command>Sent "[\w -]{1,40}" command|Job \d+\.\d+ (?:released|held|marked for removal)'
+    r"|have been (?:released|held|marked for removal)|Set attribute \"|Last Priority Update: "
+    r"|\$CondorVersion: .{1,120} \$CondorPlatform: |Operation succeeded|MyType TargetType Name"
+    r"| 0 jobs; 0 completed)"
     r"|(?P<running>\d: (?:Job is running|Request is being serviced))"
 )
 _BY_JOB_STATUS = {1: "waiting", 2: "running", 4: "completed"}
 _BY_LETTER = {"I": "waiting", "R": "running", "<": "running", ">": "running", "C": "completed"}
 # The most telling first.
-_SIGNS = ("dag", "running", "waiting", "finished", "completed", "submitted", "slots", "log")
+_SIGNS = (
+    "dag",
+    "running",
+    "waiting",
+    "finished",
+    "completed",
+    "submitted",
+    "slots",
+    "log",
+    "command",
+)
 _ENOUGH_LOG_LINES = 3
 
 

@@ -48,11 +48,13 @@ def restarts_in_ads(paste: Paste) -> Iterator[Sighting]:
         if ad.number("JobStatus") not in _WAITING_OR_RUNNING or ad.get("HoldReason"):
             continue
         starts, shadows = ad.number("NumJobStarts"), ad.number("NumShadowStarts") or 0
-        retried = (ad.number("NumJobCompletions") or 0) > 0
-        if starts and starts >= _MANY_STARTS and not retried:
+        if starts and starts >= _MANY_STARTS:
+            # Only a run that ended by itself leaves an exit status.
+            exited = ad.number("NumJobCompletions") or ad.number("ExitCode") is not None
             counter = ad.attributes["numjobstarts"]
+            rule_id = "job-rerun-after-exit" if exited else "job-eviction-loop"
             values = {"starts": f" It has started {starts} times."}
-            yield Sighting("job-eviction-loop", counter, counter.lines, values)
+            yield Sighting(rule_id, counter, counter.lines, values)
         elif starts == 0 and shadows >= _MANY_STARTS:
             counter = ad.attributes["numshadowstarts"]
             values = {"attempts": str(shadows)}

@@ -10,10 +10,11 @@ from bot.parsers.records import JobRow, Paragraph, SlotRow
 _BY_STATUS = {
     "H": "held-reason-not-shown",
     "C": "job-completed-but-in-queue",
+    "S": "job-suspended-row",
     "X": "job-removed-row",
 }
 _BY_STATE = {"Owner": "slots-all-in-owner-state", "Drained": "slots-all-drained"}
-_STATUS_LETTERS = {3: "X", 5: "H"}
+_STATUS_LETTERS = {3: "X", 5: "H", 7: "S"}
 _HELD_TOTAL = re.compile(r"\d running, ([1-9]\d{0,8}) held")
 
 
