@@ -61,7 +61,9 @@ class Nightly:
     def _last_built(self) -> float:
         """Asked of the index, so that a night missed while the bot was down is made up."""
         status = read_status(self._settings.home)
-        moments = filter(None, (status.built_at, status.last_success))
+        # A first build reads no source, so it is a night's work only where there are none.
+        first_build = None if status.sources or self._settings.sources else status.built_at
+        moments = filter(None, (first_build, status.last_success))
         return max((moment.timestamp() for moment in moments), default=0)
 
     def _rebuild(self, due: float) -> None:

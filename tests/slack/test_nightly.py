@@ -51,6 +51,15 @@ def test_a_fresh_index_is_not_rebuilt_at_start(home_with_index, start_bot, rebui
     assert not rebuilds
 
 
+def test_declared_sources_do_not_wait_for_the_first_night(
+    home_with_index, start_bot, rebuilds, monkeypatch
+):
+    monkeypatch.setenv("CONDORBOT_SOURCES", '["/srv/docs"]')
+    bot = start_bot()
+    bot.service.nightly.tick(nightly.read_status(bot.settings.home).built_at.timestamp())
+    assert len(rebuilds) == 1
+
+
 def test_a_failed_rebuild_is_reported_to_staff_once(slack, start_bot):
     now = time.time()
     for _ in range(2):  # a restart tries again
