@@ -44,6 +44,7 @@ NATIVE_INSIDE = re.compile(
 )
 _ANY_INSIDE = re2.compile(
     rf"{_EVENT_ID}(?:{_LOG_TIME})?|{_LOG_TIME}|\s{_JOB_ROW}|\s(?:{_USER_PROMPT})|==> \S+ <=="
+    r"|\sslot\d\S*@\S+ +[A-Z]{3,} +[A-Z]\w+ +[A-Z][a-z]+ "
     r"|Caught signal \d+: |-- (?:Schedd|Submitter): |Total for [\w ]{1,40}: |\s\.\.\. \d{3} \("
 )
 _HINT = re.compile(r":\d\d|[$#] |==> |Caught s|-- S|Total for")
