@@ -9,7 +9,7 @@ from bot.diagnosis.site import Site
 from bot.diagnosis.wording import MAX_FINDING_LENGTH
 from bot.parsers.paste import parse_paste
 from knowledge.problems import Harmless, Rule
-from knowledge.problems.catalogue import BUNDLED_FOLDER, overlay
+from knowledge.problems.catalogue import BUNDLED_FOLDER, load_catalogue, overlay
 from knowledge.problems.placeholders import fill
 from knowledge.problems.rule_files import (
     BrokenRuleFileError,
@@ -17,6 +17,7 @@ from knowledge.problems.rule_files import (
     fault_in,
     read_checked_rule_file,
 )
+from knowledge.problems.schema import RuleFile
 
 _MAIL_WIDTH = 74
 
@@ -31,20 +32,23 @@ def as_quoted_mail(text: str) -> str:
 
 
 def check_files(paths: list[Path]) -> tuple[int, list[Fault]]:
-    """How many rules were checked, and what is wrong with them."""
-    catalogue = overlay(path for path in paths if path.resolve().parent != BUNDLED_FOLDER)
-    diagnoser = Diagnoser(catalogue, Site())
-    bundled = overlay(()).rules
-    seen: set[str] = set()
+    """How many rules were checked, and their faults. Examples run only when every file loads."""
+    files: dict[Path, RuleFile] = {}
     faults: list[Fault] = []
     for path in paths:
         try:
-            rule_file = read_checked_rule_file(path)
+            files[path] = read_checked_rule_file(path)
         except BrokenRuleFileError as error:
             faults += error.faults
-            continue
-        unknown = set(rule_file.disable) - bundled.keys() - catalogue.site_ids
-        faults += (Fault(path, 1, f"disable: there is no rule {id_}") for id_ in sorted(unknown))
+    if faults:
+        return 0, faults
+    catalogue = overlay(path for path in paths if path.resolve().parent != BUNDLED_FOLDER)
+    diagnoser = Diagnoser(catalogue, Site())
+    known = load_catalogue().rules.keys() | catalogue.site_ids
+    seen: set[str] = set()
+    for path, rule_file in files.items():
+        unknown = sorted(set(rule_file.disable) - known)
+        faults += (Fault(path, 1, f"disable: there is no rule {id_}") for id_ in unknown)
         for rule in rule_file.rules:
             mistakes = ["its id is used twice"] if rule.id in seen else check_rule(rule, diagnoser)
             if rule.id in catalogue.rules:

@@ -26,7 +26,7 @@ _DOUBT = re.compile(
     r"|wrong|unknown [a-z]|mismatch|deprecated|no longer (?:supported|valid)|limit reached"
     r"|reached max|not (?:able|ready|reachable|available|accept|match|recogni[sz]ed|writ|read)"
     r"|n't (?:match|get|know|recogni[sz]e)|no (?:valid|route|usable|available|response|reply)"
-    r"|timeout (?:reading|writing|waiting|while)|backing off|backoff",
+    r"|timeout (?:reading|writing|waiting|while)|backing off|backoff|^restarting /",
     re.IGNORECASE,
 )
 _BAD_EXIT = re.compile(r"EXITING WITH STATUS (?!(?:0|99|100|115)\b)")

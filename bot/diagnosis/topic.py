@@ -8,7 +8,8 @@ from bot.parsers.records import Event, JobRow, Record
 _SAMPLE = 20_000
 _HTCONDOR = re.compile(
     r"htcondor|\bcondor(?:_|-|\.| (?:job|pool|cluster))|_condor|schedd|\bstartd|classad|dagman"
-    r"|\bslot\d|negotiator|glidein|submit file|hold ?reason|cedar:|secman:|ospool|\bosg\b",
+    r"|\bslot\d|negotiator|glidein|submit file|hold ?reason|cedar:|secman:|ospool|\bosg\b"
+    r"|grid_?resource|blah_job|blahp|gahp|gridmanager",
     re.IGNORECASE,
 )
 _OTHER_SYSTEMS = re.compile(

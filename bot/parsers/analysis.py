@@ -27,7 +27,9 @@ _OLD_STEP = re.compile(
     r"(?<= )(?P<step>\d\d?) (?P<condition>(?:\(|(?i:target)\.).{1,400}?(?:\)|[a-z] ))"
     rf" ?(?P<matched>\d{{1,9}})(?= (?:MODIFY|REMOVE|\d\d? )| ?(?:{_END}))"
 )
-_VALUE = re.compile(r'(?<![\w.])((?:TARGET\.)?[A-Z]\w{1,60}) = ("[^"]{0,200}"|-?\d{1,18}\b)')
+_VALUE = re.compile(
+    r'(?<![\w.])((?:TARGET\.)?[A-Z]\w{1,60}) = ("[^"]{0,200}"|-?\w{1,60}\b(?![(.]))'
+)
 _TALLIES = {
     name: re.compile(pattern)
     for name, pattern in {

@@ -101,7 +101,7 @@ def _headerless_kind(line: Line, stripped: str, current: Record | None) -> Recor
     if starts.TABLE_EDGE.match(stripped):
         return Paragraph()
     if starts.STACK_DUMP.match(stripped) or starts.FRAME.match(stripped):
-        return None if _takes_frames(current) and not stripped.startswith("Caught") else StackDump()
+        return StackDump() if _begins_dump(line, stripped, current) else None
     if isinstance(current, Event):
         return None
     if attribute := starts.ATTRIBUTE.match(line.text):
@@ -111,11 +111,12 @@ def _headerless_kind(line: Line, stripped: str, current: Record | None) -> Recor
     return Paragraph() if current and _is_complete(current) else None
 
 
-def _takes_frames(current: Record | None) -> bool:
-    """A healthy daemon also prints frames, after a line that it logs with D_BACKTRACE."""
+def _begins_dump(line: Line, stripped: str, current: Record | None) -> bool:
     if isinstance(current, StackDump):
-        return True
-    return bool(current and any("Backtrace bt:" in part for part in current.parts[:4]))
+        return stripped.startswith("Caught")
+    # A healthy daemon prints frames too, indented, after a line that it logs with D_BACKTRACE.
+    announced = current and any("Backtrace bt:" in part for part in current.parts[:4])
+    return bool(starts.STACK_DUMP.match(stripped)) or not (announced or line.text[0].isspace())
 
 
 def _continues_message(current: Record | None) -> bool:

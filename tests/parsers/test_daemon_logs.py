@@ -78,8 +78,9 @@ def test_a_windows_path_keeps_its_backslashes():
 
 def test_a_debugging_backtrace_is_no_crash():
     log = sample("crash/SchedLog")
-    assert "Backtrace bt:" in log
+    cut_short = log[log.index("\tcondor_schedd(_Z10NewCluster") :]
     assert list(parse_paste(log).of_type(StackDump)) == []
+    assert list(parse_paste(cut_short).of_type(StackDump)) == []
 
 
 def test_an_old_builds_unnamed_handler_is_not_blamed():

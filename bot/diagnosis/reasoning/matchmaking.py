@@ -84,8 +84,12 @@ def _blame(analysis: Analysis, clause: Clause) -> Sighting:
         if found := pattern.search(spelt_out):
             values[name] = found[1]
     if resource := _RESOURCES.get(rule_id):
-        values["requested"] = analysis.values.get(f"request{resource}", "")
-        values["offered"] = analysis.values.get(f"target.{resource}", "")
+        requested = analysis.values.get(f"request{resource}", "")
+        if requested.isdigit():
+            values["requested"] = requested
+        elif requested and requested.lower() not in analysis.values:
+            rule_id = "idle-request-not-a-number"
+            values |= {"requested": requested, "resource": resource}
     if analysis.of_slot:
         rule_id = "idle-machines-refuse-job"
     return Sighting(rule_id, analysis.record, clause.lines, values)
