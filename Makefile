@@ -18,6 +18,7 @@ lint: .venv/.installed-dev
 
 docs: .venv/.installed-dev
 	$(BIN)/python -m scripts.generate_docs
+	$(BIN)/python -m scripts.readme_picture
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 """Turns a rule and its sighting into a finding, with the user's own values."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 
 from bot.answer import Evidence, Finding
@@ -24,6 +25,10 @@ _RELEASE_STEPS = {
     "after-fix": "Then release the job: `condor_release {job}`",
     "never": "Releasing will not help. Remove the job (`condor_rm {job}`) and submit it again.",
 }
+_RELEASE_OR_REMOVE_STEP = (
+    "Then release the job: `condor_release {job}`. If you resubmit instead, `condor_rm` this one."
+)
+_IN_SANDBOX = re.compile(r"^\S*/dir_\d+/(?:scratch/)?(?:condor_exec\.exe$)?")
 _RESUBMIT_STEP = "The job was removed, so submit it again."
 
 
@@ -73,8 +78,11 @@ class Writer:
         wanted, notes = " ".join(rule.texts), []
         if "{reason" in wanted:
             values["reason"] = _errno_in_words(sighting.record.text)
-        if "path" in sighting.values:
-            values["folder"] = posixpath.dirname(sighting.values["path"])
+        captured = dict(sighting.values)
+        if "path" in captured:
+            if rule.who == "user":  # who knows the file by its own name; the sandbox is gone
+                captured["path"] = _IN_SANDBOX.sub("", captured["path"])
+            values["folder"] = posixpath.dirname(captured["path"])
         for resource, limit in ((MEMORY, self.site.max_memory_mb), (DISK, self.site.max_disk_mb)):
             name = resource.name.lower()
             size = f"{{more_{name}" in wanted and next_request_mb(resource, sighting, self.paste)
@@ -82,16 +90,23 @@ class Writer:
                 values[f"more_{name}"] = str(min(size, limit or size))
             if limit and size and size > limit:
                 notes.append(f"This site allows a job at most {limit} MB of {name}.")
-        return values | sighting.values, notes
+        return values | captured, notes
 
     def _steps(self, rule: Rule, job: str) -> list[str]:
         steps = [self._step(step) for step in rule.steps]
         if rule.release:
-            removed = job in self.history.removed_jobs
-            steps.append(_RESUBMIT_STEP if removed else _RELEASE_STEPS[rule.release])
+            steps.append(self._release_step(rule.release, job, steps))
         if self.site.contact and rule.who == "admin":
             steps.append(f"If you are not the administrator, send this to {self.site.contact}.")
         return steps
+
+    def _release_step(self, release: str, job: str, steps: list[str]) -> str:
+        if job in self.history.removed_jobs:
+            return _RESUBMIT_STEP
+        # A queued job never sees a change to its submit file.
+        if release == "after-fix" and any("submit" in step for step in steps):
+            return _RELEASE_OR_REMOVE_STEP
+        return _RELEASE_STEPS[release]
 
     def _step(self, step: Step) -> str:
         text = step.text

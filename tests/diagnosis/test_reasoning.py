@@ -130,3 +130,9 @@ def test_every_format_of_event_log_gives_the_same_problems(diagnose, name):
     assert problems(diagnose(sample(f"events/{name}"))) == problems(
         diagnose(sample("events/job.log"))
     )
+
+
+def test_a_file_in_the_sandbox_is_named_as_the_user_knows_it(diagnose):
+    first = diagnose(held(MISSING_OUTPUT, 12, 2)).findings[0]
+    assert "out.dat" in first.explanation
+    assert "dir_3" not in " ".join([first.explanation, *first.steps])
