@@ -15,8 +15,8 @@ from bot.diagnosis.site import Site
 from bot.diagnosis.timeline import timeline
 from bot.diagnosis.wording import Writer, as_evidence
 from bot.parsers.paste import Paste
-from bot.parsers.records import Record
-from knowledge.log_lines import looks_printed
+from bot.parsers.records import Line, Record
+from knowledge.log_lines import looks_like_error, looks_printed
 from knowledge.problems import Catalogue, Harmless, Rule
 
 _MOST_PROBLEMS = 6
@@ -57,8 +57,8 @@ class Diagnoser:
         errors = unexplained_lines(paste, known, history)
         writer = Writer(self._site, paste, history)
         answer = self._verdict(writer, candidates, errors[-1][0] if errors else None)
-        if answer.findings:  # beside a diagnosis, a person's sentences are not worth listing
-            errors = [(record, line) for record, line in errors if looks_printed(line.text)]
+        if answer.findings:
+            errors = _worth_listing(errors, {each.record for each in sightings})
         jobs = [*(answer.findings[0].jobs if answer.findings else ()), *paste.events_by_job]
         return replace(
             answer,
@@ -107,6 +107,17 @@ class Diagnoser:
         return Candidate(
             rule.model_copy(update={"confidence": confidence}), [sighting], Standing.CURRENT
         )
+
+
+def _worth_listing(
+    errors: list[tuple[Record, Line]], explained: set[Record]
+) -> list[tuple[Record, Line]]:
+    """Beside a diagnosis: no one's own sentences, and not the rest of an explained message."""
+    return [
+        (record, line)
+        for record, line in errors
+        if record not in explained and looks_printed(line.text) and looks_like_error(line.text)
+    ]
 
 
 def _answered(writer: Writer, problems: list[Candidate], asides: list[Candidate]) -> Answer:

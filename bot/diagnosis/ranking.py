@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from bot.answer import Relation
 from bot.diagnosis.history import History, Standing
 from bot.diagnosis.sighting import Sighting
-from bot.parsers.records import Event, LogEntry, Paragraph
+from bot.parsers.records import Attribute, Event, LogEntry, Paragraph
 from knowledge.problems import Harmless, Rule
 
 NAMES_A_FAILURE = 50
@@ -165,4 +165,5 @@ def _explains(cause: Candidate, effect: Candidate) -> bool:
 def _trails(candidate: Candidate, first: Candidate) -> bool:
     """A mere symptom of the same job that comes after the cause is taken to follow from it."""
     later = candidate.sightings[-1].record.position >= first.sightings[0].record.position
+    later = later or isinstance(candidate.best.record, Attribute)  # an ad is in no order of time
     return candidate.rule.priority < NAMES_A_FAILURE and later and _share_a_job(candidate, first)

@@ -28,7 +28,8 @@ def describe_repetition(candidate: Candidate) -> str:
     moments = sorted(filter(None, map(seconds, times[:_SAMPLED])))
     gaps = [later - earlier for earlier, later in pairwise(moments)]
     period = f", about {describe_duration(median(gaps))} apart" if gaps else ""
-    return f"It happened {len(times)} times{period}."
+    count = "twice" if len(times) == 2 else f"{len(times)} times"
+    return f"It happened {count}{period}."
 
 
 def describe_duration(length: float) -> str:

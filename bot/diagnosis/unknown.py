@@ -4,7 +4,7 @@ from bot.diagnosis.topic import mentions_htcondor
 from bot.diagnosis.wording import only_job
 from bot.parsers.context import LOG_OF
 from bot.parsers.paste import Paste
-from bot.parsers.records import Record
+from bot.parsers.records import LogEntry, Record
 from knowledge.problems.placeholders import fill
 
 _ANALYSIS = "Paste the output of `condor_q -better-analyze {job}`."
@@ -24,6 +24,8 @@ def about_unknown(paste: Paste, error: Record | None) -> tuple[str, str]:
         where = f"*.{log}" if error.daemon == "dagman" else f'"$(condor_config_val LOG)"/{log}*'
         summary = f"The {error.daemon} logged an error that I do not know."
         return summary, f"Paste what led up to it: `tail -n 100 {where}`"
+    if isinstance(error, LogEntry):
+        return "I do not know this error.", "Say which log this is, and paste its last 100 lines."
     if job["job"]:
         summary = "I do not know this error." if error else "This shows no error, and no cause."
         return summary, fill(_ANALYSIS, job)

@@ -28,6 +28,7 @@ _RELEASE_STEPS = {
 _RELEASE_OR_REMOVE_STEP = (
     "Then release the job: `condor_release {job}`. If you resubmit instead, `condor_rm` this one."
 )
+_CLUSTER = re.compile(r"(?:\bcondor_(?:q|history)(?: -[\w:-]{1,20}){0,3}|\bClusterId) (\d{1,10})\s")
 _IN_SANDBOX = re.compile(r"^\S*/dir_\d+/(?:scratch/)?(?:condor_exec\.exe$)?")
 _RESUBMIT_STEP = "The job was removed, so submit it again."
 
@@ -123,6 +124,7 @@ class Writer:
 
 def only_job(paste: Paste) -> str:
     jobs = {record.job for record in paste.records if record.job}
+    jobs = jobs or set(_CLUSTER.findall(paste.text, 0, 20_000))
     return jobs.pop() if len(jobs) == 1 else ""
 
 

@@ -1,6 +1,7 @@
-"""Words that the terminal and Slack share."""
+"""What the terminal and Slack say alike."""
 
-from bot.answer import Finding
+from bot.answer import Answer, Finding
+from knowledge.codes import Code
 
 RELATIONS = {
     "cause": "Also",
@@ -8,6 +9,7 @@ RELATIONS = {
     "consequence": "A consequence",
     "harmless": "Harmless",
 }
+_ROUTINE_EVENTS = (0, 1, 6, 40)  # submitted, started, memory measured, files transferred
 _WHO = {"user": "You can fix this.", "admin": "An administrator must act.", "nobody": ""}
 
 
@@ -16,3 +18,8 @@ def remarks(finding: Finding) -> str:
     unproven = finding.confidence == "possible"
     doubt = "This is a possible cause, not a proven one." if unproven else ""
     return " ".join(filter(None, (_WHO[finding.who], doubt)))
+
+
+def notable_codes(answer: Answer) -> list[Code]:
+    """Without the events that every job has."""
+    return [c for c in answer.codes if not (c.table == "event" and c.value in _ROUTINE_EVENTS)]

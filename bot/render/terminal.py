@@ -26,7 +26,7 @@ def print_answer(console: Console, answer: Answer) -> None:
         _section(console, "Lines that I cannot explain", _evidence_rows(answer.unexplained))
     _section(console, "To settle it", (("", _styled(text)) for text in answer.next))
     _section(console, "Timeline", (("", Text(line)) for line in answer.timeline))
-    _section(console, "Codes", map(_code_row, answer.codes[:_MOST_CODES]))
+    _section(console, "Codes", map(_code_row, phrases.notable_codes(answer)[:_MOST_CODES]))
     others = ((phrases.RELATIONS[f.relation], Text(f.title)) for f in answer.findings[1:])
     _section(console, "Also in the paste", others)
     if answer.findings:

@@ -93,8 +93,8 @@ def _quoted(evidence: Sequence[Evidence]) -> Iterator[Block]:
 
 
 def _briefs(answer: Answer) -> Iterator[list[Block]]:
-    if answer.codes:
-        yield [listing(map(code_line, answer.codes[:_MOST_IN_BRIEF]))]
+    if codes := phrases.notable_codes(answer):
+        yield [listing(map(code_line, codes[:_MOST_IN_BRIEF]))]
     if others := answer.findings[1 : 1 + _MOST_IN_BRIEF]:
         yield [listing(map(_other_title, others))]
     if answer.related:
