@@ -1,0 +1,31 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("question", "rule"),
+    [
+        ("My DAG died halfway. Must I rerun everything?", "howto-dag-rescue"),
+        ("How do I make the startd log more verbose?", "howto-debug-level"),
+        ("can failed jobs be tried again automatically", "howto-retry-failed"),
+        ("Why do jobs all land on the same machine rather than being spread?", "howto-fill-order"),
+        ("workers sit behind NAT, what do I configure?", "howto-nat"),
+    ],
+)
+def test_a_question_in_other_words_finds_its_entry(troubleshooter, question, rule):
+    assert troubleshooter.answer(question).findings[0].id == rule
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "How do I cite HTCondor in a paper?",
+        "Can the schedd store its queue in PostgreSQL?",
+        "what is the wingspan of a condor",
+        "I have been on hold with the bank for an hour",
+        "how do I cancel a print job",
+        "how do I mount a volume in docker",
+        "how do I disable IPv6",
+    ],
+)
+def test_a_message_that_no_entry_is_about_gets_no_answer(troubleshooter, message):
+    assert troubleshooter.answer(message).verdict == "unknown"
