@@ -12,7 +12,7 @@ _KEYWORD_WEIGHT = 0.3
 _THRESHOLD = 0.56
 _KEYWORDS_ALONE = 0.85
 # A weaker match will do when it stands this far above the runner-up.
-_WEAKER_THRESHOLD = 0.45
+_WEAKER_THRESHOLD = 0.52
 _CLEAR_LEAD = 0.075
 _LONGEST_QUESTION = 2_000
 
