@@ -22,7 +22,7 @@ from knowledge.repository.releases import Release, Version, distance
 
 logger = logging.getLogger(__name__)
 
-_MOST_SITES = 3
+_MOST_SITES = 3  # a line such as "Out of memory", which many functions print, leads nowhere
 _NEIGHBOURS = 2
 _NUMBER = r"(\d\d?\.\d\d?\.\d\d?)(?!\.?\d)"
 # A daemon's own banner, then anyone's word for it.
@@ -54,8 +54,9 @@ class Tracer:
         for find in (MessageIndex.find, MessageIndex.find_fragment):
             for release, index in self._indexes:
                 for text in texts:
-                    if sites := find(index, text):
-                        return Origin(release, self._likeliest(sites, record, index))
+                    if found := find(index, text):
+                        sites = self._likeliest(found, record, index)
+                        return Origin(release, sites) if len(sites) <= _MOST_SITES else None
         return None
 
     def _likeliest(
@@ -69,7 +70,7 @@ class Tracer:
                 sites, [(site.function not in functions, site.file not in files) for site in sites]
             )
         by_function = {(site.file, site.function): site for site in reversed(sites)}
-        return tuple(reversed(by_function.values()))[:_MOST_SITES]
+        return tuple(reversed(by_function.values()))
 
     def _neighbours(self, record: Record) -> Iterator[Record]:
         first = max(0, record.position - _NEIGHBOURS)
@@ -86,6 +87,8 @@ def open_tracer(
     with open_releases(home) as releases:
         if len(releases) > 1 and (version := _version(paste.text, site_version)):
             releases.sort(key=lambda pair: distance(pair[0].version, version))
+            if releases[0][0].version == version:  # no other can have printed it
+                del releases[1:]
         indexes = [(release, MessageIndex(database, release.tag)) for release, database in releases]
         yield Tracer(indexes, paste) if indexes else None
 
@@ -103,7 +106,7 @@ def find_traces(
 
 
 def _traces(tracer: Tracer, paste: Paste, answer: Answer) -> Iterator[Trace]:
-    evidence = answer.findings[0].evidence if answer.findings else ()
+    evidence = answer.findings[0].evidence if answer.verdict == "answered" else ()
     deciding = sorted(evidence, key=lambda e: (looks_like_error(e.text), len(e.text)), reverse=True)
     lines = [*deciding[:1], *answer.unexplained]
     if not lines and len(paste.records) == 1:  # a message on its own decides, whatever it says

@@ -23,6 +23,14 @@ _CONTAINER = re.compile(
 _CALLABLE = re.compile(
     r"(?<![\w~])((?:\w+(?:<[\w\s,*]*>)?\s*::\s*)*(?:operator\s*(?:\(\)|[^\w\s(]+)|~?\w+))\s*\("
 )
+_DEFINITION = re.compile(r"\n(?!(?:if|else|for|while|switch|catch|case)\b)\w[^\n(]*\([^;]*\) *\n\Z")
+# By whether a live branch ends there, and whether one starts.
+_KEPT_DIRECTIVES: dict[tuple[bool, ...], str] = {
+    (False, True): "#if",
+    (True, True): "#else",
+    (True, False): "#end",
+}
+_LONGEST_HEAD = 2000
 _WINDOWS = re.compile(r"(?P<negated>!\s*)?(?:defined[\s(]*)?_?(?:WIN32|WINDOWS)[\s)]*")
 
 
@@ -40,6 +48,10 @@ class _Branch:
     start: int
     condition: str
     is_negated: bool
+
+    @property
+    def is_dead(self) -> bool:
+        return self.condition == ("1" if self.is_negated else "0")
 
 
 class Code:
@@ -79,33 +91,32 @@ class Code:
         return spans
 
     def _without_directives(self, outline: str) -> str:
-        """Only the bare `#if`, `#else` and `#endif` stay."""
+        """Only bare marks of where a branch starts and ends stay."""
         branches: list[_Branch] = []
         dead: list[Span] = []
 
         def close(branch: _Branch, end: int) -> None:
             windows = _WINDOWS.fullmatch(branch.condition)
-            if branch.condition == ("1" if branch.is_negated else "0"):
+            if branch.is_dead:
                 dead.append((branch.start, end))
             elif windows and bool(windows["negated"]) == branch.is_negated:
                 self._windows_only.append((branch.start, end))
 
         def follow(directive: re.Match[str]) -> str:
-            word, condition, kept = directive[1], directive[2].strip(), ""
-            if word.startswith("if"):
-                branches.append(_Branch(directive.end(), condition, word == "ifndef"))
-                kept = "#if"
-            elif branches and word in ("else", "elif", "endif"):
-                branch = branches.pop()
-                close(branch, directive.start())
-                if word == "else":
-                    branches.append(
-                        _Branch(directive.end(), branch.condition, not branch.is_negated)
-                    )
-                elif word == "elif":
-                    branches.append(_Branch(directive.end(), condition, False))
-                kept = "#endif" if word == "endif" else "#else"
-            return kept.ljust(len(directive[0]))
+            word, condition = directive[1], directive[2].strip()
+            ended = branches.pop() if branches and word in ("else", "elif", "endif") else None
+            if ended:
+                close(ended, directive.start())
+            started = None
+            if ended and word == "else":
+                started = _Branch(directive.end(), ended.condition, not ended.is_negated)
+            elif word.startswith("if") or word == "elif":
+                started = _Branch(directive.end(), condition, word == "ifndef")
+            if started:
+                branches.append(started)
+            # A dead branch is as if it had never been written.
+            is_live = tuple(bool(each and not each.is_dead) for each in (ended, started))
+            return _KEPT_DIRECTIVES.get(is_live, "").ljust(len(directive[0]))
 
         outline = _DIRECTIVE.sub(follow, outline)
         for start, end in dead:
@@ -120,37 +131,40 @@ def _blank(token: re.Match[str]) -> str:
 
 def _functions(outline: str) -> Iterator[Function]:
     containers: list[str] = []  # classes and namespaces
-    depths: list[int] = []  # at each open `#if`, since both its branches may open a brace
+    branches: list[list[int]] = []
     depth = start = after = 0
     name = ""
     for mark in _STRUCTURE.finditer(outline):
         if mark[0][0] == "#":
-            depth = _depth_after(mark[0], depth, depths)
-        elif depth:
-            depth += {"{": 1, "}": -1}.get(mark[0], 0)
+            depth = _depth_after(mark[0], depth, branches)
+            continue
+        head, after = outline[after : mark.start()][-_LONGEST_HEAD:], mark.end()
+        # Branches of `#if` can leave braces unbalanced; the next definition sets the count right.
+        overran = depth > 0 and mark[0] == "{" and bool(_DEFINITION.search(head))
+        if depth:
+            depth = 0 if overran else depth + {"{": 1, "}": -1}.get(mark[0], 0)
             if not depth:
-                yield Function("::".join(filter(None, (*containers, name))), start, mark.end())
-                after = mark.end()
-        else:
-            head, after = outline[after : mark.start()][-2000:], mark.end()
-            # The name may stand before an earlier mark: old-style parameters, braced initialisers.
-            name = _name_in(head, name)
-            if mark[0] == "}":
-                del containers[-1:]
-            elif mark[0] == "{" and (container := _CONTAINER.search(head)):
-                names = re.findall(r"\b(?!final\b)[A-Za-z]\w*", container["names"])
-                containers.append(names[-1] if names else "")
-            elif mark[0] == "{":
-                depth, start = 1, mark.start()
+                yield Function("::".join(filter(None, (*containers, name))), start, mark.start())
+            if not overran:
+                continue
+        # The name may stand before an earlier mark: old-style parameters, braced initialisers.
+        name = _name_in(head, name)
+        if mark[0] == "}":
+            del containers[-1:]
+        elif mark[0] == "{" and (container := _CONTAINER.search(head)):
+            names = re.findall(r"\b(?!final\b)[A-Za-z]\w*", container["names"])
+            containers.append(names[-1] if names else "")
+        elif mark[0] == "{":
+            depth, start = 1, mark.start()
 
 
-def _depth_after(directive: str, depth: int, depths: list[int]) -> int:
+def _depth_after(directive: str, depth: int, branches: list[list[int]]) -> int:
+    """Each branch starts at the depth of its `#if`, and what follows at that of the first's end."""
     if directive == "#if":
-        depths.append(depth)
-    elif directive == "#endif":
-        del depths[-1:]
-    elif depths:
-        return depths[-1]
+        branches.append([depth])
+    elif branches:
+        branches[-1].append(depth)
+        return branches.pop()[1] if directive == "#end" else branches[-1][0]
     return depth
 
 

@@ -11,10 +11,10 @@ WORD = re.compile(r"[A-Za-z]{2,}")
 
 # Shorter formats, such as `ERROR: %s`, fit lines that they have nothing to do with.
 _FEWEST_CHARACTERS = 10
-# With this many, a format is telling wherever it stands in a line and whatever fills it.
+# With this many, a format is telling as a clause of a longer line and whatever fills it.
 _TELLING_CHARACTERS = 24
 
-_CONVERSION = re.compile(r"(%[-+#0']*[\d*]*(?:\.[\d*]*)?(?:hh?|ll?|[Lzjtq]|I64)?[a-zA-Z%])")
+CONVERSION = re.compile(r"(%[-+#0']*[\d*]*(?:\.[\d*]*)?(?:hh?|ll?|[Lzjtq]|I64)?[a-zA-Z%])")
 _VALUES = {
     **dict.fromkeys("diuo", r" ?[-+]?\d+"),
     **dict.fromkeys("fFeEgG", r" ?[-+]?(?:[\d.]+(?:[eE][-+]?\d+)?|nan|inf)"),
@@ -24,13 +24,14 @@ _VALUES = {
 _CLOSING = " .!:,;"  # people drop it when they copy a line
 _PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{2,}(?![^\s,:;])")
 _BEFORE_A_REASON = (":", "(", "-", "=", "'", '"')
+_BEFORE_A_PART = (*_BEFORE_A_REASON, ";", ",", "|", ")", "]", "*", *"0123456789")
 
 
 class Format:
     def __init__(self, text: str) -> None:
         self.literals = [""]
         self._conversions: list[str] = []  # the letter of each; one stands between two literals
-        for position, piece in enumerate(_CONVERSION.split(text.rstrip(_CLOSING))):
+        for position, piece in enumerate(CONVERSION.split(text.rstrip(_CLOSING))):
             if position % 2 == 0 or piece == "%%":
                 self.literals[-1] += piece[:1] if position % 2 else piece
             else:
@@ -40,7 +41,9 @@ class Format:
 
     @property
     def is_distinctive(self) -> bool:
-        return self.size >= _FEWEST_CHARACTERS and any(map(WORD.search, self.literals))
+        """One without a space builds a path or a name, not a message."""
+        text = "".join(self.literals)
+        return self.size >= _FEWEST_CHARACTERS and " " in text and bool(WORD.search(text))
 
     @property
     def longest_literal(self) -> str:
@@ -55,7 +58,9 @@ class Format:
     def printed(self, line: str) -> bool:
         """Whether it is the whole of this line, or a telling part of it."""
         if self.size >= _TELLING_CHARACTERS:
-            return bool(self._pattern.search(line))
+            part = self._pattern.search(line)
+            before = line[: part.start()].rstrip() if part else ""
+            return bool(part) and (not before or before.endswith(_BEFORE_A_PART))
         match = self._pattern.fullmatch(line.rstrip(_CLOSING))
         return bool(match) and not self._swallows_prose(match.groups(""))
 
@@ -73,7 +78,7 @@ class Format:
         swallowed = sum(
             len(_PLAIN_WORD.findall(value))
             for literal, value in zip(before, values, strict=True)
-            if own_words < 3 or not literal.endswith(_BEFORE_A_REASON)
+            if own_words < 2 or not literal.endswith(_BEFORE_A_REASON)
         )
         return swallowed >= min(own_words, 3)
 
