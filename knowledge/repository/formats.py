@@ -80,7 +80,7 @@ class Format:
             for literal, value in zip(before, values, strict=True)
             if own_words < 2 or not literal.endswith(_BEFORE_A_REASON)
         )
-        return swallowed >= min(own_words, 3)
+        return swallowed >= own_words
 
     def _marked(self) -> Iterator[str]:
         for literal, letter in zip(self.literals, [*self._conversions, "d"], strict=True):
