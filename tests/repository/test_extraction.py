@@ -71,7 +71,11 @@ def test_code_for_windows_is_marked():
         ("Job %d.%d is evicted%s", "Job seven is evicted", False),
         ("Used %5.1f%% of %s disk", "Used 3.5% of disk", True),
         ("Can't open %s: %s", "Can't open /a: No such file or directory", True),
-        ("The %s died due to %s", "The cat died due to signal 25 (File size limit exceeded)", True),
+        (
+            "The %s (pid %d) died due to %s",
+            "The SCHEDD (pid 7) died due to signal 25 (File size limit exceeded)",
+            True,
+        ),
         ("Failed to %s", "Failed to reach the moon", False),
         ("FILETRANSFER: %s", "FILETRANSFER: some other message", False),
         ("Lost the ledger", "Error: Lost the ledger twice", False),
