@@ -1,8 +1,10 @@
 """Embeds queries without PyTorch, by running the same weights under ONNX Runtime."""
 
 import logging
+import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,6 +29,17 @@ POOLINGS = ("mean", "first")
 PROBE = "The schedd put job 12.0 on hold: failed to open input file (errno 2)."
 LEAST_AGREEMENT = 0.99
 
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a model makes of one text."""
+
+    vector: Vectors
+    # Each word, and the vectors of its tokens. Empty unless `vector` is the mean of the tokens.
+    words: Sequence[tuple[str, Vectors]] = ()
+
 
 class LightModel:
     def __init__(self, model: str, pooling: str) -> None:
@@ -50,15 +63,28 @@ class LightModel:
         self.pooling = pooling
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        return np.stack([self._encode_one(text) for text in texts])
+        return np.stack([self.read(text).vector for text in texts])
 
-    def _encode_one(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+    def read(self, text: str) -> Reading:
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([encoding.ids], dtype=np.int64)
         inputs = {name: np.zeros_like(ids) for name in self._inputs}
         inputs |= {"input_ids": ids, "attention_mask": np.ones_like(ids)}
         tokens = self._session.run(None, inputs)[0][0]
-        vector = tokens.mean(axis=0) if self.pooling == "mean" else tokens[0]
-        return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
+        if self.pooling != "mean":
+            return Reading(unit(tokens[0]))
+        starts, ends = np.array(encoding.offsets).T
+        words = [
+            (word[0], tokens[(ends > word.start()) & (starts < word.end())])
+            for word in _WORD.finditer(text)
+        ]
+        return Reading(unit(tokens.mean(axis=0)), [word for word in words if len(word[1])])
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """A vector, or each of several, at length 1."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / lengths, dtype=np.float32)
 
 
 def find_light_pooling(model: str, probe_vector: Vectors) -> str:
@@ -104,17 +130,35 @@ class QueryEncoder:
         self._loaded: LightModel | FullModel | None = None
         self._lock = threading.Lock()
         # One question is compared both with the catalogue and with the archive.
-        self.encode = lru_cache(maxsize=16)(self._encode)
+        self._reading = lru_cache(maxsize=16)(self._read)
+        self.encode_word = lru_cache(maxsize=512)(self.encode)  # the same few recur
 
-    def _encode(self, text: str) -> Vectors | None:
+    def encode(self, text: str) -> Vectors | None:
+        reading = self._reading(text)
+        return reading.vector if reading else None
+
+    def encode_weighted(self, text: str, weight_of: Callable[[str], float]) -> Vectors | None:
+        """A vector in which each word counts by its weight, or else the plain one."""
+        reading = self._reading(text)
+        # A word that the tokenizer splits is a rare one, but not by as much as it has tokens.
+        parts = [
+            tokens.sum(axis=0) * weight / len(tokens) ** 0.5
+            for word, tokens in (reading.words if reading else ())
+            if (weight := weight_of(word))
+        ]
+        return unit(np.sum(parts, axis=0)) if parts else self.encode(text)
+
+    def _read(self, text: str) -> Reading | None:
         with self._lock:  # PyTorch's tokenizer cannot be shared between threads
             if not (self._loaded or self.failed):
                 self._load()
             if self._loaded is None:
                 return None
             # Tokenizers refuse the lone surrogates that undecodable arguments hold.
-            vector: Vectors = self._loaded.encode([text.encode(errors="replace").decode()])[0]
-            return vector
+            text = text.encode(errors="replace").decode()
+            if isinstance(self._loaded, LightModel):
+                return self._loaded.read(text)
+            return Reading(self._loaded.encode([text])[0])
 
     def _load(self) -> None:
         try:

@@ -1,9 +1,13 @@
 """What goes into a search, and what comes out."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
 from knowledge.log_lines import looks_like_error, looks_printed, strip_header
+
+# The first line of a job event, and a command after its prompt: neither is the asker's sentence.
+_EVENT_OR_COMMAND = re.compile(r"\d{3} \(\d{1,12}\.\d{1,12}\.\d{1,12}\) |\$ \w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +26,8 @@ class Query:
         for raw in text.splitlines():
             line = raw.lstrip("> \t").strip("`")
             on_one_line = raw.count("```") > 1
-            if not (fenced or on_one_line or raw[:1].isspace() or looks_printed(line)):
+            is_set_apart = fenced or on_one_line or raw[:1].isspace()
+            if not (is_set_apart or looks_printed(line) or _EVENT_OR_COMMAND.match(line)):
                 prose.append(line)
             elif looks_like_error(line):
                 errors.append(strip_header(line))
@@ -52,4 +57,5 @@ class RuleMatch:
 
     id: str
     similarity: float | None  # the cosine to its nearest ask or title; None without a model
-    overlap: float  # the share of the question's words, weighted by rarity, that it holds
+    overlap: float  # BM25 of the question's words, from 0 to 1
+    relevance: float  # the two blended

@@ -4,14 +4,11 @@ Printed lines are matched by keywords alone, and the asker's words by keywords a
 benchmarks/search.py measures the effect of any weight or threshold here.
 """
 
-from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
 
 from index.encoder import QueryEncoder
-from index.models import Vectors
+from index.meaning import Meaning, meanings, question_vector
 from index.passages import REFERENCE_KINDS
 from index.query import Query
 from index.signals import KeywordSignals, keyword_signals
@@ -23,13 +20,18 @@ CANDIDATES = 40  # documents from FTS5, and as many passages from FAISS
 OPENING_WEIGHT = 0.75  # within the keyword score of prose; the rest is BM25
 MEANING_WEIGHT = 0.5  # within the score of prose; the rest is keywords
 LINE_WEIGHT = 0.5  # within the score of printed lines; the rest is BM25
+FOCUS_BONUS = 0.4  # to the score of prose, like the next
+DISTINCTNESS_BONUS = 0.15
 UNANSWERED_FACTOR = 0.7
-REFERENCE_FACTOR = 0.8  # these are written as lists of key words, which flatters them
+BUNDLED_KINDS = (*REFERENCE_KINDS, "digest")
+BUNDLED_FACTOR = 0.8  # these are dense with key words, which flatters them
 
 # What a hit must reach to be shown unasked: by a printed line, or by the asker's words.
 CONVINCING_LINE = 0.62  # above what boilerplate such as a traceback's first line reaches
-CONVINCING_WORDS = 0.3
-CONVINCING_MEANING = 0.55
+LEADING_LINE = 0.4  # enough for a hit that is far ahead, as none is by boilerplate
+CLEAR_LEAD = 1.4  # times the score of the third hit
+CONVINCING_PROSE = 0.47
+CONVINCING_MEANING_WEIGHT = 0.7  # words alone are shared by chance with other subjects
 CONVINCING_WORDS_ALONE = 0.55  # without a model
 FEWEST_WORDS = 3
 
@@ -38,6 +40,7 @@ FEWEST_WORDS = 3
 class Scored:
     document: IndexedDocument
     score: float  # 0 to 1
+    line: float  # see KeywordSignals
     is_convincing: bool
 
 
@@ -52,54 +55,47 @@ def rank(
     wanted = Wanted.of(query, snapshot)
     count = max(CANDIDATES, least)
     ids = set(snapshot.best_by_keywords(wanted.rarest, count))
-    vector = encoder.encode(wanted.question) if encoder and wanted.question else None
-    meanings = {} if vector is None else _meanings(snapshot, vector, ids, count)
-    scored = [
-        _score(wanted, document, keyword_signals(wanted, document, snapshot.mean_length), meanings)
-        for document in snapshot.documents(ids | meanings.keys())
-        if document.kind not in without_kinds
-    ]
-    return sorted(scored, key=lambda each: (-each.score, each.document.id))
-
-
-def _meanings(snapshot: Snapshot, vector: Vectors, ids: set[int], count: int) -> dict[int, float]:
-    """For these documents and the nearest: the mean cosine of their gist and their best passage."""
-    vectors = snapshot.passage_vectors
-    if not vectors:
-        return {}
-    nearest = snapshot.owners(vectors.nearest(vector, count))
-    owners = snapshot.passages_of(ids.union(nearest.values()))
-    passages = vectors.get(list(owners))
-    cosines = (passages @ vector).tolist()
-    rows = defaultdict(list)
-    for row, document in enumerate(owners.values()):
-        rows[document].append(row)
-    meanings = {}
-    for document, own in rows.items():
-        gist = passages[own[:2]].sum(axis=0)  # the title and the opening
-        cosine = float(gist @ vector / np.sqrt(gist @ gist))
-        meanings[document] = min(max((cosine + max(cosines[row] for row in own)) / 2, 0), 1)
-    return meanings
+    vector = question_vector(encoder, wanted) if encoder and wanted.question else None
+    by_meaning = {} if vector is None else meanings(snapshot, vector, ids, count)
+    scored = []
+    for document in snapshot.documents(ids | by_meaning.keys()):
+        if document.kind not in without_kinds:
+            signals = keyword_signals(wanted, document, snapshot.mean_length)
+            scored.append(_score(wanted, document, signals, by_meaning.get(document.id)))
+    scored.sort(key=lambda each: (-each.score, each.document.id))
+    if _has_clear_leader(scored):
+        scored[0] = replace(scored[0], is_convincing=True)
+    return scored
 
 
 def _score(
-    wanted: Wanted, document: IndexedDocument, signals: KeywordSignals, meanings: dict[int, float]
+    wanted: Wanted, document: IndexedDocument, signals: KeywordSignals, meaning: Meaning | None
 ) -> Scored:
-    meaning = meanings.get(document.id)
     words = _mix(signals.opening, signals.prose, OPENING_WEIGHT)
-    prose = words if meaning is None else _mix(meaning, words, MEANING_WEIGHT)
+    if meaning:
+        prose = _mix(meaning.closeness, words, MEANING_WEIGHT)
+        prose += DISTINCTNESS_BONUS * meaning.distinctness
+        evidence = _mix(meaning.closeness, words, CONVINCING_MEANING_WEIGHT)
+        prose_convinces = evidence >= CONVINCING_PROSE
+    else:
+        prose = words
+        prose_convinces = words >= CONVINCING_WORDS_ALONE
+    prose = min(max(prose + FOCUS_BONUS * signals.focus, 0), 1)
     log = _mix(signals.line, signals.log, LINE_WEIGHT)
     score = _mix(prose, log, wanted.prose_share)
     score *= UNANSWERED_FACTOR if document.unanswered else 1
-    score *= REFERENCE_FACTOR if document.kind in REFERENCE_KINDS else 1
-    if meaning is None:
-        prose_convinces = words >= CONVINCING_WORDS_ALONE
-    else:
-        prose_convinces = words >= CONVINCING_WORDS and meaning >= CONVINCING_MEANING
+    score *= BUNDLED_FACTOR if document.kind in BUNDLED_KINDS else 1
     # "Any idea why?" beside a log must not bring up the threads that asked the same.
     prose_counts = len(wanted.prose) >= FEWEST_WORDS and wanted.prose_share >= 0.5
     convinces = signals.line >= CONVINCING_LINE or (prose_counts and prose_convinces)
-    return Scored(document, score, convinces)
+    return Scored(document, score, signals.line, convinces)
+
+
+def _has_clear_leader(ranked: list[Scored]) -> bool:
+    """The second hit is passed over, since it is often the same report made twice."""
+    if not ranked or ranked[0].line < LEADING_LINE:
+        return False
+    return all(ranked[0].score >= CLEAR_LEAD * other.score for other in ranked[2:])
 
 
 def _mix(first: float, second: float, weight: float) -> float:

@@ -11,14 +11,19 @@ SATURATION = 1.2
 LENGTH_DAMPING = 0.75
 TITLE_WEIGHT = 3.0
 OPENING_TERMS = 50  # the place in the text at which a term counts for half
+TYPICAL_RARITY = 4.0
+PADDING_TERMS = 8  # so that a few words alone are not in focus
 TELLING_LINE = 10.0  # the weight of matched pairs at which a line counts for half
+
+_EARLINESS = [1 / (1 + (place / OPENING_TERMS) ** 3) for place in range(3 * OPENING_TERMS)]
 
 
 @dataclass(frozen=True, slots=True)
 class KeywordSignals:
     prose: float  # BM25 of the asker's words, as a share of the most that they could score
     opening: float  # the share of them in the title or early on, where the problem is stated
-    log: float  # the same for the printed lines
+    focus: float  # the reverse: the share of the title and the opening that is about them
+    log: float  # BM25 of the printed lines, as a share too
     line: float  # how much of one printed line the document repeats, in order
 
 
@@ -39,17 +44,23 @@ def keyword_signals(
     return KeywordSignals(
         prose=_share(wanted.prose, held),
         opening=_share(wanted.prose, _earliness(wanted, text, in_title)) if wanted.prose else 0,
+        focus=_focus(wanted, document, text) if wanted.prose else 0,
         log=_share(wanted.log, held),
         line=max((_repeated(line, held, in_order) for line in wanted.lines), default=0),
     )
 
 
 def _earliness(wanted: Wanted, text: list[str], in_title: set[str]) -> dict[str, float]:
-    earliness = dict.fromkeys(in_title, 1.0)
-    for place, term in enumerate(text[: 3 * OPENING_TERMS]):
-        if term in wanted.prose:
-            earliness.setdefault(term, 1 / (1 + (place / OPENING_TERMS) ** 3))
-    return earliness
+    places = zip(text, _EARLINESS, strict=False)
+    found = [(term, earliness) for term, earliness in places if term in wanted.prose]
+    return dict(reversed(found)) | dict.fromkeys(in_title, 1.0)  # the first mention counts
+
+
+def _focus(wanted: Wanted, document: IndexedDocument, text: list[str]) -> float:
+    opening = {*document.title_terms.split(), *text[:OPENING_TERMS]}
+    found = [weight for term, weight in wanted.prose.items() if term in opening]
+    rest = len(opening) - len(found) + PADDING_TERMS
+    return sum(found) / (sum(found) + TYPICAL_RARITY * rest)
 
 
 def _share(weights: dict[str, float], held: dict[str, float]) -> float:

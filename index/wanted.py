@@ -42,6 +42,7 @@ class Wanted:
     rarest: list[str]  # the terms that FTS5 is asked for
     prose_share: float  # how much of what the query says is in the asker's words, from 0 to 1
     question: str  # what is embedded; "" if the asker said nothing to search for
+    translation: str  # HTCondor's names for what the question calls otherwise
 
     @classmethod
     def of(cls, query: Query, snapshot: Snapshot) -> Self:
@@ -57,7 +58,8 @@ class Wanted:
         for terms, weight in reversed(lines):  # errors last, so that their weight stays
             log |= dict.fromkeys(terms, weight)
         own_words = query.prose[:PROSE_CHARACTERS]
-        prose = dict.fromkeys(terms_of(translate(own_words)), GLOSSARY_WEIGHT)
+        translation = translate(own_words)
+        prose = dict.fromkeys(terms_of(translation), GLOSSARY_WEIGHT)
         prose |= dict.fromkeys(terms_of(own_words), 1.0)
         whole_lines = [line_term(line) for line, weight in masked.items() if weight == 1]
         frequencies = snapshot.frequencies({*prose, *log, *whole_lines})
@@ -80,7 +82,12 @@ class Wanted:
             rarest=rarest,
             prose_share=said and said / (said + min(sum(log.values()), MOST_LOG_WORTH)),
             question=own_words[:QUESTION_CHARACTERS] if prose else "",
+            translation=translation,
         )
+
+    def word_weight(self, word: str) -> float:
+        """The weight of a word of the question: that of its rarest term."""
+        return max((self.prose.get(term, 0) for term in terms_of(word)), default=0)
 
 
 def _rarest(frequencies: dict[str, int], weights: dict[str, float]) -> list[str]:

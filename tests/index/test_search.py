@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from index.encoder import LightModel
+from index.encoder import LightModel, QueryEncoder
 from index.generations import newest_generation
 from index.glossary import translate
 from index.models import FullModel
@@ -127,6 +127,25 @@ def test_the_light_encoder_gives_the_vectors_of_the_index(home):
     assert (light * FullModel(MODEL, download=False).encode(texts)).sum(axis=1).min() >= 0.99
 
 
+def test_a_weighted_vector_leans_towards_its_heavy_words(home):
+    encoder = QueryEncoder(MODEL, newest_generation(home).manifest.pooling)
+    text, topic = "my job fails in docker every morning", encoder.encode("docker")
+    plain = encoder.encode(text)
+    weighted = encoder.encode_weighted(text, lambda word: 5 if word == "docker" else 1)
+    assert weighted @ topic > plain @ topic
+    assert weighted @ weighted == pytest.approx(1, abs=1e-5)
+    assert (encoder.encode_weighted(text, lambda word: 0) == plain).all()
+
+
+@pytest.mark.parametrize(("reports", "shown"), [(1, 1), (3, 0)])
+def test_part_of_a_line_is_related_only_if_few_documents_hold_it(home, tmp_path, reports, shown):
+    line = "ERROR: spindle calibration table checksum rejected"
+    add_tickets(home, tmp_path / "more.jsonl", {f"Report {n}": line for n in range(reports)})
+    rebuild(home, model=MODEL, fetch=Fetch())
+    query = Query((f"{line} by quorum",))
+    assert len(Searcher(home).related(query)) == shown
+
+
 def test_a_text_is_sorted_into_errors_context_and_prose():
     text = (
         f"why does this fail?\n> 12/01/25 08:00:01 {BIND_ERROR}\n```\nDetectedGPUs=0\n```\nThanks"
@@ -134,6 +153,11 @@ def test_a_text_is_sorted_into_errors_context_and_prose():
     assert Query.from_text(text) == Query(
         (BIND_ERROR,), "why does this fail? Thanks", ("DetectedGPUs=0",)
     )
+
+
+@pytest.mark.parametrize("line", ["012 (88.000.000) 02/03 09:10:11 Job was held.", "$ condor_q 88"])
+def test_an_event_or_a_command_is_not_prose(line):
+    assert Query.from_text(f"{line}\nwhy?") == Query(prose="why?", context=(line,))
 
 
 def test_names_are_found_whole_and_by_their_parts():
