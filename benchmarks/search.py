@@ -2,6 +2,7 @@
 
 HOME holds a built index of the documents that the queries name. A line of a QUERIES file has
 `kind`, `query` and `urls`; with no `urls` it is off topic, and nothing should be related to it.
+The queries in benchmarks/data are model-labelled; no weight is tuned on queries-held-out.jsonl.
 
     python -m benchmarks.search HOME benchmarks/data/queries.jsonl benchmarks/data/off-topic.jsonl
 """
