@@ -87,8 +87,7 @@ class Builder:
         for rule in rules:
             asks = dict.fromkeys((fill(rule.title, {}), *rule.asks))
             self._asks += [(self._want(ask), rule.id) for ask in asks]
-            terms = terms_of(" ".join((*asks, fill(rule.explanation, {}))))
-            rows.append((rule.id, " ".join(dict.fromkeys(terms))))
+            rows.append((rule.id, " ".join(terms_of(" ".join((*asks, fill(rule.advice, {})))))))
         self._insert("rules", rows)
 
     def finish(self, model: str, fingerprint: str) -> Draft:

@@ -94,7 +94,7 @@ class _Rebuild:
         self._on_progress = on_progress
         catalogue = load_catalogue(rules or home.rules)
         self._bundled = list(bundled_documents(catalogue))
-        self._rules = [rule for rule in catalogue.rules.values() if rule.asks]
+        self._rules = [rule for rule in catalogue.rules.values() if rule.answers_questions]
         # What an earlier run left behind may be what fills the disk.
         shutil.rmtree(draft_folder(home), ignore_errors=True)
         self._live = next(filter(Generation.is_intact, generations(home)), None)

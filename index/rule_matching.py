@@ -1,49 +1,77 @@
 """Finds the catalogue entries that a question resembles, whatever else the index holds."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from statistics import fmean
+
+import numpy as np
 
 from index.models import Vectors
 from index.query import RuleMatch
 from index.snapshot import Snapshot
 from index.terms import rarity, terms_of
 
-OVERLAP_WEIGHT = 0.3  # against the cosine, in ordering the matches
+# Keywords outweigh meaning: the model knows little of HTCondor's words.
+KEYWORD_WEIGHT = 2.0
+KEYWORD_WEIGHT_ALONE = 3.0
+SATURATION, LENGTH_EFFECT = 1.2, 0.4  # BM25's k1 and b
 
 
 class RuleMatcher:
     def __init__(self, snapshot: Snapshot) -> None:
+        counts = {rule: Counter(terms.split()) for rule, terms in snapshot.rule_terms().items()}
+        self._rule_count = len(counts)
+        self._strengths = _term_strengths(counts)
         self._vectors = snapshot.rule_vectors
         self._rules_of_asks = snapshot.rules_of_asks()
-        rule_terms = snapshot.rule_terms()
-        self._rule_count = len(rule_terms)
-        self._holders: dict[str, list[str]] = defaultdict(list)
-        for rule, terms in rule_terms.items():
-            for term in terms.split():
-                self._holders[term].append(rule)
+        # With this, the cosine to the mean of an entry's asks follows from the cosines to each.
+        self._spreads: dict[str, float] = {}
+        asks_of: dict[str, list[int]] = defaultdict(list)
+        for ask, rule in enumerate(self._rules_of_asks):
+            asks_of[rule].append(ask)
+        if self._vectors:
+            for rule, asks in asks_of.items():
+                self._spreads[rule] = float(np.linalg.norm(self._vectors.get(asks).sum(axis=0)))
 
     def match(self, prose: str, vector: Vectors | None, limit: int) -> list[RuleMatch]:
-        overlaps = self._overlaps(prose)
-        similarities = self._similarities(vector)
-        ranks = {
-            rule: similarities.get(rule, 0) + OVERLAP_WEIGHT * overlaps.get(rule, 0)
-            for rule in similarities | overlaps
-        }
-        best = sorted(ranks, key=lambda rule: (-ranks[rule], rule))[:limit]
-        return [RuleMatch(rule, similarities.get(rule), overlaps.get(rule, 0)) for rule in best]
+        overlaps, cosines = self._overlaps(prose), self._cosines(vector)
+        matches = [
+            self._match(rule, cosines.get(rule), overlaps.get(rule, 0))
+            for rule in cosines.keys() | overlaps.keys()
+        ]
+        return sorted(matches, key=lambda match: (-match.relevance, match.id))[:limit]
+
+    def _match(self, rule: str, cosines: list[float] | None, overlap: float) -> RuleMatch:
+        if not cosines:
+            return RuleMatch(rule, None, overlap, KEYWORD_WEIGHT_ALONE * overlap)
+        nearest, to_mean = min(max(cosines), 1.0), sum(cosines) / self._spreads[rule]
+        return RuleMatch(rule, nearest, overlap, (nearest + to_mean) / 2 + KEYWORD_WEIGHT * overlap)
 
     def _overlaps(self, prose: str) -> dict[str, float]:
-        holders = [self._holders.get(term, []) for term in dict.fromkeys(terms_of(prose))]
-        weights = [rarity(len(rules), self._rule_count) for rules in holders]
+        """BM25, as a share of the most that the question could score."""
         found: dict[str, float] = defaultdict(float)
-        for rules, weight in zip(holders, weights, strict=True):
-            for rule in rules:
-                found[rule] += weight
-        total = sum(weights)
-        return {rule: min(weight / total, 1.0) for rule, weight in found.items()}
+        total = 0.0
+        for term in dict.fromkeys(terms_of(prose)):
+            strengths = self._strengths.get(term, {})
+            weight = rarity(len(strengths), self._rule_count)
+            total += weight
+            for rule, strength in strengths.items():
+                found[rule] += weight * strength
+        return {rule: score / total for rule, score in found.items()}
 
-    def _similarities(self, vector: Vectors | None) -> dict[str, float]:
-        similarities: dict[str, float] = {}
+    def _cosines(self, vector: Vectors | None) -> dict[str, list[float]]:
+        cosines: dict[str, list[float]] = defaultdict(list)
         if vector is not None and self._vectors:
             for ask, cosine in self._vectors.nearest(vector, len(self._vectors)).items():
-                similarities.setdefault(self._rules_of_asks[ask], min(cosine, 1.0))
-        return similarities
+                cosines[self._rules_of_asks[ask]].append(cosine)
+        return cosines
+
+
+def _term_strengths(counts: dict[str, Counter[str]]) -> dict[str, dict[str, float]]:
+    """For each term, how much each entry is about it, from 0 to 1."""
+    usual_length = fmean([terms.total() for terms in counts.values()] or [1])
+    strengths: dict[str, dict[str, float]] = defaultdict(dict)
+    for rule, terms in counts.items():
+        damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * terms.total() / usual_length)
+        for term, count in terms.items():
+            strengths[term][rule] = count / (count + damping)
+    return strengths

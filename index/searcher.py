@@ -53,7 +53,7 @@ class Searcher:
         return [_hit(scored) for scored in ranked if scored.is_convincing][:limit]
 
     def similar_rules(self, prose: str, limit: int = 5) -> list[RuleMatch]:
-        """The catalogue entries with `asks` that a question is most like, with no threshold."""
+        """The catalogue entries that a question is most like, with no threshold."""
         prose = prose[:QUESTION_CHARACTERS]
 
         def match(live: _Live) -> list[RuleMatch]:

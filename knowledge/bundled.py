@@ -31,7 +31,7 @@ def bundled_documents(catalogue: Catalogue | None = None) -> Iterator[Document]:
 
 
 def _rule_document(rule: Rule) -> Document:
-    advice = fill(" ".join((rule.explanation, *(step.text for step in rule.steps))), {})
+    advice = fill(rule.advice, {})
     return Document(
         key=f"rule:{rule.id}",
         kind="howto" if isinstance(rule, HowTo) else "problem",

@@ -11,8 +11,8 @@ from bot.diagnosis.history import History, Standing
 from bot.diagnosis.sighting import Sighting
 from bot.parsers.records import Attribute, Event, LogEntry, Paragraph
 from knowledge.problems import Harmless, Rule
+from knowledge.problems.schema import NAMES_A_FAILURE
 
-NAMES_A_FAILURE = 50
 _EXPLAINS_MANY = 85
 _CERTAINTY = {"possible": 0, "likely": 1, "certain": 2}
 _MOST_IN_ONE_RECORD = 40

@@ -8,15 +8,28 @@ from bot.parsers.records import Event, JobRow, Record
 _SAMPLE = 20_000
 _HTCONDOR = re.compile(
     r"htcondor|\bcondor(?:_|-|\.| (?:job|pool|cluster))|_condor|schedd|\bstartd|classad|dagman"
-    r"|\bslot\d|negotiator|glidein|submit file|hold ?reason|cedar:|secman:|ospool|\bosg\b"
+    r"|\bslot\d|negotiator|\b(?:our|the) CE\b|glidein|submit file|hold ?reason|cedar:|secman:|ospool|\bosg\b"
     r"|grid_?resource|blah_job|blahp|gahp|gridmanager",
     re.IGNORECASE,
 )
 _OTHER_SYSTEMS = re.compile(
     r"(?P<Slurm>slurm|\bsbatch\b|\bsrun\b|\bsqueue\b|\bsalloc\b)"
     r"|(?P<Kubernetes>kubectl|kubernetes|kubelet|oomkilled|crashloopbackoff|imagepullbackoff)"
-    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b)|(?P<LSF>\bbsub\b|\blsf\b|term_(?:mem|run)limit)"
+    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b|grid engine)|(?P<LSF>\bbsub\b|\bbjobs\b|\blsf\b|term_(?:mem|run)limit)"
     r"|(?P<CI>gitlab[ -](?:ci|runner)|github actions|jenkins)",
+    re.IGNORECASE,
+)
+# Words that place a question, beside those of _HTCONDOR: "How do I disable IPv6?" has none.
+_TRADE_WORDS = re.compile(
+    r"\b(?:condor|jobs?|dags?|starter|shadow|collector|idtokens?|slots?|flock\w*|universe|preempt\w*"
+    r"|workers?|pilots?|central manager|access point|accounting group|fair.?share"
+    r"|(?:submit|execute|compute|head|login) (?:node|machine|host|point)|(?:the|whole|our|my) pool"
+    r"|(?:request|transfer|periodic|on_exit)_\w+|(?-i:CE|[A-Z][a-z]+Log|[A-Z]{3,}_[A-Z_]{3,}))\b",
+    re.IGNORECASE,
+)
+_OTHER_JOBS = re.compile(
+    r"\b(?:print|cron|ci|day|dream|spark|great|good|nice) jobs?\b|print queue|airflow|celery"
+    r"|\bjob (?:interview|offer|opening|application|market)",
     re.IGNORECASE,
 )
 _COMPLAINT = re.compile(
@@ -38,6 +51,13 @@ def other_system(paste: Paste) -> str:
     """The name of the batch system that the paste is from, when that is not HTCondor."""
     other = _OTHER_SYSTEMS.search(paste.text, 0, _SAMPLE)
     return str(other.lastgroup) if other and not mentions_htcondor(paste) else ""
+
+
+def asks_about_htcondor(question: str) -> bool:
+    start = question[:_SAMPLE]
+    if _HTCONDOR.search(start):
+        return True
+    return bool(_TRADE_WORDS.search(start)) and not _OTHER_JOBS.search(start)
 
 
 def complains(question: str) -> bool:

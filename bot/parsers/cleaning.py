@@ -50,15 +50,19 @@ def clean_characters(text: str) -> str:
 def clean_lines(text: str) -> list[Line]:
     lines = [Line(number, _unquote(line)) for number, line in enumerate(text.split("\n"), 1)]
     lines = _join_hard_wraps(_dedent(_without_tool_prefix(lines)))
-    return list(_restore_line_breaks(_expand_escapes(lines)))
+    return list(_restore_line_breaks(_expand_escapes(map(_without_markdown, lines))))
 
 
 def _unquote(line: str) -> str:
     if quoting := _QUOTING.match(line):
         line = line[quoting.end() :]
-    if "`" in line or "~~~" in line:
-        line = _FENCE.sub("", line).strip("`")
-    return _BOLD.sub(r"\1", line) if "**" in line else line
+    return _FENCE.sub("", line) if "```" in line or "~~~" in line else line
+
+
+def _without_markdown(line: Line) -> Line:
+    if "`" not in line.text and "**" not in line.text:
+        return line
+    return Line(line.number, _BOLD.sub(r"\1", line.text.strip("`")))
 
 
 def _without_tool_prefix(lines: list[Line]) -> list[Line]:

@@ -15,8 +15,9 @@ from bot.parsers.records import (
     SlotRow,
     StackDump,
 )
-from knowledge.log_lines import HEADER
+from knowledge.log_lines import HEADER, strip_header
 
+_RELAYED = "From submit:"
 _LONGEST_RECORD = 200  # lines; keeps a headerless flood from becoming one message
 
 
@@ -30,6 +31,8 @@ def scan(lines: list[Line]) -> list[Record]:
             current = current if _event_goes_on(current, lines, index) else None
         elif stripped == "..." and isinstance(current, Event):
             current = None
+        elif current and (relayed := _relayed_output(stripped, current)) is not None:
+            current.add(line, relayed)
         elif record := _begin(line, stripped, current):
             records.append(record)
             current = None if isinstance(record, Prompt | SlotRow) else record
@@ -47,6 +50,14 @@ def scan(lines: list[Line]) -> list[Record]:
 def _event_goes_on(current: Record | None, lines: list[Line], index: int) -> bool:
     following = lines[index + 1].text if index + 1 < len(lines) else ""
     return isinstance(current, Event) and following.startswith(("\t", "  ", "Job ", "..."))
+
+
+def _relayed_output(stripped: str, current: Record) -> str | None:
+    """DAGMan logs each line of condor_submit's output by itself, though they are one message."""
+    if not current.parts[0].startswith(_RELAYED) or len(current.lines) >= _LONGEST_RECORD:
+        return None
+    message = strip_header(stripped)
+    return message.removeprefix(_RELAYED) if message.startswith(_RELAYED) else None
 
 
 def _begin(line: Line, stripped: str, current: Record | None) -> Record | None:

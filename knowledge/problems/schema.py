@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+NAMES_A_FAILURE = 50  # the priority from which a rule is more than a symptom
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -45,6 +47,15 @@ class Rule(_Strict):
     near_misses: tuple[str, ...] = ()
     # Marks a rule that Python reasoning finds, and names the placeholders that it fills.
     fields: tuple[str, ...] | None = None
+
+    @property
+    def advice(self) -> str:
+        return " ".join((self.explanation, *(step.text for step in self.steps)))
+
+    @property
+    def answers_questions(self) -> bool:
+        """Whether words alone can lead to it. A mere symptom is no answer to a description."""
+        return bool(self.asks) or (bool(self.match) and self.priority >= NAMES_A_FAILURE)
 
     @property
     def texts(self) -> tuple[str, ...]:

@@ -79,7 +79,7 @@ def test_a_missing_model_leaves_keywords_and_a_later_rebuild_mends_it(home, tmp_
     assert "no such folder" in read_status(home).last_error
     assert titles(searcher, "gridmanager memory")[0] == LEAK
     match = searcher.similar_rules("cancel submitted jobs")[0]
-    assert (match.id, match.similarity, match.overlap) == ("site-remove-jobs", None, 1)
+    assert (match.id, match.similarity) == ("site-remove-jobs", None)
     assert nightly(home).embedded == 0  # the typing mistake cost no vectors
     assert searcher.similar_rules("cancel submitted jobs")[0].similarity > 0.3
     assert read_status(home).last_error == ""

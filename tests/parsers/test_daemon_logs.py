@@ -104,3 +104,11 @@ def test_an_old_builds_unnamed_handler_is_not_blamed():
 )
 def test_demangles_names(symbol, name):
     assert demangle(symbol) == name
+
+
+def test_submit_output_that_dagman_relays_is_one_message():
+    [record] = parse_paste(
+        "03/04/24 10:11:12 From submit: ERROR: Parse error in expression:\n"
+        "03/04/24 10:11:12 From submit:  RequestMemory = 3 GiB"
+    ).records
+    assert record.text == "From submit: ERROR: Parse error in expression: RequestMemory = 3 GiB"
