@@ -81,7 +81,8 @@ class MessageIndex:
         if len(words) < _FEWEST_FRAGMENT_WORDS or not looks_like_error(line):
             return []
         phrase = '"{}"'.format(" ".join(re.findall(r"[^\W_]+", line[:_LONGEST_LINE])))
-        query = """SELECT id, formats.text FROM phrases JOIN formats ON id = phrases.rowid
+        # CROSS fixes the order: SQLite would otherwise search the phrases once for each format.
+        query = """SELECT id, formats.text FROM phrases CROSS JOIN formats ON id = phrases.rowid
             WHERE phrases MATCH ? AND tag = ? LIMIT 2"""
         rows = self._database.execute(query, (phrase, self._tag)).fetchall()
         return self._sites(*rows[0]) if len(rows) == 1 else []
