@@ -24,6 +24,7 @@ from knowledge.redaction import Secret
 logger = logging.getLogger(__name__)
 
 _MOST_CODES = 24
+_MOST_RELATED = 3
 _MOST_QUERY_LINES = 6
 
 
@@ -51,12 +52,12 @@ class Troubleshooter:
         paste = parse_paste(text)
         answer = self._diagnoser.diagnose(paste)
         errors = _error_lines(answer)
+        is_well = answer.verdict == "healthy"
+        related = [] if is_well else self._searcher.related(Query(errors, paste.question))
         return replace(
             answer,
             codes=_codes(paste, answer),
-            related=tuple(self._searcher.related(Query(errors, paste.question)))
-            if answer.verdict != "healthy"
-            else (),
+            related=(*answer.related, *related)[:_MOST_RELATED],
             traces=find_traces(self._home, paste, answer, self._version),
             warnings=tuple(map(_warning, paste.secrets)),
             signature=mask(errors[0] if errors else paste.question),

@@ -27,10 +27,10 @@ def bundled_documents(catalogue: Catalogue | None = None) -> Iterator[Document]:
             date=digest.date.isoformat() if digest.date else "",
             solution=digest.solution,
         )
-    yield from map(_rule_document, (catalogue or load_catalogue()).rules.values())
+    yield from map(rule_document, (catalogue or load_catalogue()).rules.values())
 
 
-def _rule_document(rule: Rule) -> Document:
+def rule_document(rule: Rule) -> Document:
     advice = fill(rule.advice, {})
     return Document(
         key=f"rule:{rule.id}",

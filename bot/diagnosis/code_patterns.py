@@ -40,6 +40,10 @@ _RAW_STATUSES: list[tuple[str, Reader]] = [
 
 _EXITS: list[tuple[str, Reader]] = [
     (rf"\(condor_(?P<who>\w{{1,30}})\)(?: {PID})? EXITING WITH STATUS {N}", readers.daemon_exit),
+    (
+        rf'condor_(?P<who>\w{{1,30}})(?:\.exe)?" on "\S{{1,200}}" exited with status {N}',
+        readers.daemon_exit,
+    ),
     (rf"\bThe (?P<who>(?-i:[A-Z_\d]{{1,40}})) {PID} exited with status {N}", readers.daemon_exit),
     (
         rf"(?:\b|_)(?P<who>{DAEMONS})(?: {PID})?(?: for job {JOB})?"

@@ -7,7 +7,7 @@ from bot.diagnosis import topic, unknown
 from bot.diagnosis.health import sign_of_health, unexplained_lines
 from bot.diagnosis.history import Standing, read_history
 from bot.diagnosis.matching import Matcher
-from bot.diagnosis.questions import SimilarRules, rule_for_question
+from bot.diagnosis.questions import Reply, SimilarRules, reply_to
 from bot.diagnosis.ranking import Candidate, Ranker
 from bot.diagnosis.reasoning import reason
 from bot.diagnosis.sighting import Sighting
@@ -17,7 +17,7 @@ from bot.diagnosis.wording import Writer, as_evidence
 from bot.parsers.paste import Paste
 from bot.parsers.records import Line, Record
 from knowledge.log_lines import looks_like_error, looks_printed
-from knowledge.problems import Catalogue, Harmless, Rule
+from knowledge.problems import Catalogue, Harmless, HowTo, Rule
 
 _MOST_PROBLEMS = 6
 _MOST_ASIDES = 4
@@ -76,11 +76,12 @@ class Diagnoser:
         calm = not (error or leads or topic.complains(paste.question))
         if calm and (signs := self._signs_of_health(paste, asides)):
             return Answer("healthy", tuple(map(writer.finding, signs)))
-        if not (error or leads) and (asked := self._asked(paste)):
-            return _answered(writer, [asked], [])
+        reply = Reply() if error or leads else self._reply_to(paste.question)
+        if reply.rule:
+            return _answered(writer, [_asked_for(reply.rule, paste, is_sure=reply.is_sure)], [])
         summary, next_step = unknown.about_unknown(paste, error)
         if not leads:
-            return Answer("unknown", summary=summary, next=(next_step,))
+            return Answer("unknown", summary=summary, next=(next_step,), related=reply.near)
         lead = writer.finding(leads[0])
         return Answer(
             "unknown",
@@ -95,18 +96,17 @@ class Diagnoser:
             return [Candidate(self._rules[sign.rule_id], [sign], Standing.CURRENT), *asides]
         return asides if any(isinstance(each.rule, Harmless) for each in asides) else []
 
-    def _asked(self, paste: Paste) -> Candidate | None:
-        if not (paste.question and self._similar_rules):
-            return None
-        rule = rule_for_question(paste.question, self._similar_rules, self._rules)
-        if not rule:
-            return None
-        # Likeness of wording is never proof.
-        confidence = "possible" if rule.priority else "likely"
-        sighting = Sighting(rule.id, paste.records[0], [])
-        return Candidate(
-            rule.model_copy(update={"confidence": confidence}), [sighting], Standing.CURRENT
-        )
+    def _reply_to(self, question: str) -> Reply:
+        if not (question and self._similar_rules):
+            return Reply()
+        return reply_to(question, self._similar_rules, self._rules)
+
+
+def _asked_for(rule: Rule, paste: Paste, *, is_sure: bool) -> Candidate:
+    # Likeness of wording never proves a fault.
+    confidence = "likely" if is_sure and isinstance(rule, HowTo) else "possible"
+    rule = rule.model_copy(update={"confidence": confidence})
+    return Candidate(rule, [Sighting(rule.id, paste.records[0], [])], Standing.CURRENT)
 
 
 def _worth_listing(

@@ -38,7 +38,7 @@ _SUCCESS = re.compile(
     r"|(?P<slots>Total Owner Claimed Unclaimed)"
     r'|(?P<command>Sent "[\w -]{1,40}" command|Job \d+\.\d+ (?:released|held|marked for removal)'
     r"|have been (?:released|held|marked for removal)|Set attribute \"|Last Priority Update: "
-    r"|\$CondorVersion: .{1,120} \$CondorPlatform: |Operation succeeded|MyType TargetType Name"
+    r"|\$CondorVersion: .{1,120} \$CondorPlatform: |Authorized: TRUE|Operation succeeded|MyType TargetType Name"
     r"| 0 jobs; 0 completed)"
     r"|(?P<running>\d: (?:Job is running|Request is being serviced))"
 )

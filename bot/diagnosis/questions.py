@@ -1,27 +1,43 @@
 """Finds the catalogue entry for a question in plain words, or none."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.diagnosis.topic import asks_about_htcondor
-from index.query import RuleMatch
+from index.query import Hit, RuleMatch
+from knowledge.bundled import rule_document
 from knowledge.problems import Rule
 
 SimilarRules = Callable[[str], Sequence[RuleMatch]]
 
-# For the best match's relevance plus its lead over the next. Set with benchmarks/accuracy.py, where
-# a lower one gains about one right answer for each wrong one.
-_THRESHOLD = 1.22
+# Set with benchmarks/accuracy.py, for the best match's relevance plus its lead over the next.
+_SURE = 1.35
+_ENOUGH = 1.22
+_WORTH_SHOWING = 0.85
 
 
-def rule_for_question(
-    question: str, similar_rules: SimilarRules, rules: Mapping[str, Rule]
-) -> Rule | None:
+@dataclass(frozen=True, slots=True)
+class Reply:
+    rule: Rule | None = None
+    is_sure: bool = False
+    near: tuple[Hit, ...] = ()  # shown beside an `unknown`
+
+
+def reply_to(question: str, similar_rules: SimilarRules, rules: Mapping[str, Rule]) -> Reply:
     if not asks_about_htcondor(question):
-        return None
+        return Reply()
     # The index can be a rebuild behind the rules.
     matches = [match for match in similar_rules(question) if match.id in rules]
     if not matches:
-        return None
+        return Reply()
     best, runner_up = matches[0], matches[:2][-1]
-    lead = best.relevance - runner_up.relevance
-    return rules[best.id] if best.relevance + lead >= _THRESHOLD else None
+    merit = best.relevance + (best.relevance - runner_up.relevance)
+    if merit >= _ENOUGH:
+        return Reply(rules[best.id], merit >= _SURE)
+    near = (match for match in matches[:2] if match.relevance >= _WORTH_SHOWING)
+    return Reply(near=tuple(_as_hit(rules[match.id], match) for match in near))
+
+
+def _as_hit(rule: Rule, match: RuleMatch) -> Hit:
+    entry = rule_document(rule)
+    return Hit(entry.title, entry.url, entry.kind, entry.solution, round(match.overlap, 3))

@@ -1,5 +1,6 @@
 """Orders what was seen: cause before symptom, then by priority."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from knowledge.problems import Harmless, Rule
 from knowledge.problems.schema import NAMES_A_FAILURE
 
 _EXPLAINS_MANY = 85
+_UNIQ_COUNT = re.compile(r" {0,6}([1-9]\d{0,6}) [A-Za-z]")
 _CERTAINTY = {"possible": 0, "likely": 1, "certain": 2}
 _MOST_IN_ONE_RECORD = 40
 
@@ -30,6 +32,12 @@ class Candidate:
     @cached_property
     def jobs(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(each.job for each in self.sightings if each.job))
+
+    @property
+    def job_count(self) -> int:
+        """Output piped through `uniq -c` has counts in place of job ids."""
+        counts = (_UNIQ_COUNT.match(each.lines[0].text) for each in self.sightings if each.lines)
+        return len(self.jobs) or sum(int(count[1]) for count in counts if count)
 
     @cached_property
     def best(self) -> Sighting:
@@ -123,7 +131,7 @@ class Ranker:
             rule = candidate.rule
             # A root cause weighs as much as the gravest thing that it explains.
             weight = max(each.rule.priority for each in (candidate, *effects[candidate]))
-            many_jobs = len(candidate.jobs) if weight >= NAMES_A_FAILURE else 0
+            many_jobs = candidate.job_count if weight >= NAMES_A_FAILURE else 0
             told_per_job = not isinstance(candidate.best.record, LogEntry)
             return (
                 candidate.standing is Standing.CURRENT or rule.priority >= _EXPLAINS_MANY,

@@ -57,7 +57,8 @@ def _relayed_output(stripped: str, current: Record) -> str | None:
     if not current.parts[0].startswith(_RELAYED) or len(current.lines) >= _LONGEST_RECORD:
         return None
     message = strip_header(stripped)
-    return message.removeprefix(_RELAYED) if message.startswith(_RELAYED) else None
+    output = message.removeprefix(_RELAYED).strip()
+    return output if message.startswith(_RELAYED) and not output.startswith("WARNING") else None
 
 
 def _begin(line: Line, stripped: str, current: Record | None) -> Record | None:

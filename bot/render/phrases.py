@@ -16,7 +16,7 @@ _WHO = {"user": "You can fix this.", "admin": "An administrator must act.", "nob
 def remarks(finding: Finding) -> str:
     """Who must act, and any doubt."""
     unproven = finding.confidence == "possible"
-    doubt = "This is a possible cause, not a proven one." if unproven else ""
+    doubt = "This is a possible answer, not a proven one." if unproven else ""
     return " ".join(filter(None, (_WHO[finding.who], doubt)))
 
 

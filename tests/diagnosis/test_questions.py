@@ -1,5 +1,9 @@
 import pytest
 
+from bot.diagnosis.questions import reply_to
+from index.query import RuleMatch
+from knowledge.problems import load_catalogue
+
 
 @pytest.mark.parametrize(
     ("question", "rule"),
@@ -29,3 +33,11 @@ def test_a_question_in_other_words_finds_its_entry(troubleshooter, question, rul
 )
 def test_a_message_that_no_entry_is_about_gets_no_answer(troubleshooter, message):
     assert troubleshooter.answer(message).verdict == "unknown"
+
+
+def test_an_unsure_question_is_shown_the_nearest_entries():
+    rules = load_catalogue().rules
+    matches = [RuleMatch("howto-nat", 0.5, 0.2, 0.9), RuleMatch("howto-fill-order", 0.5, 0.1, 0.8)]
+    reply = reply_to("why is my job like this?", lambda _: matches, rules)
+    assert reply.rule is None
+    assert [hit.title for hit in reply.near] == [rules["howto-nat"].title]

@@ -136,3 +136,13 @@ def test_a_file_in_the_sandbox_is_named_as_the_user_knows_it(diagnose):
     first = diagnose(held(MISSING_OUTPUT, 12, 2)).findings[0]
     assert "out.dat" in first.explanation
     assert "dir_3" not in " ".join([first.explanation, *first.steps])
+
+
+def test_counts_from_uniq_order_the_causes(diagnose):
+    answer = diagnose(
+        f"$ condor_q -held -af HoldReason | sort | uniq -c\n      1 {OVER_MEMORY}\n     40 {MISSING}"
+    )
+    assert [id_ for id_, _ in problems(answer)] == [
+        "transfer-input-missing",
+        "hold-memory-exceeded",
+    ]
