@@ -1,7 +1,10 @@
 """Settings, from the environment first and then from a TOML file."""
 
+import logging
 import os
 import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +20,8 @@ from pydantic_settings import (
 
 from knowledge.errors import BadInputError
 from knowledge.home import Home
+
+logger = logging.getLogger(__name__)
 
 
 def find_home() -> Home:
@@ -85,7 +90,17 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         config_file = TomlConfigSettingsSource(settings_cls, find_config_file())
+        _warn_of_typos(config_file(), settings_cls)
         return init_settings, env_settings, config_file
+
+
+def _warn_of_typos(keys: Iterable[str], kind: type[BaseSettings]) -> None:
+    """Other unknown keys pass, because one file serves commands that know different settings."""
+    for key in keys:
+        if key not in kind.model_fields and (
+            near := get_close_matches(key, kind.model_fields, 1, 0.8)
+        ):
+            logger.warning("The setting %s is ignored. Did you mean %s?", key, near[0])
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
