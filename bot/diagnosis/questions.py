@@ -12,7 +12,7 @@ SimilarRules = Callable[[str], Sequence[RuleMatch]]
 
 # Set with benchmarks/accuracy.py, for the best match's relevance plus its lead over the next.
 _SURE = 1.35
-_ENOUGH = 1.22
+_ENOUGH = 1.15
 _WORTH_SHOWING = 0.85
 
 

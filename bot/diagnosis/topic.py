@@ -22,7 +22,9 @@ _OTHER_SYSTEMS = re.compile(
 # Words that place a question, beside those of _HTCONDOR: "How do I disable IPv6?" has none.
 _TRADE_WORDS = re.compile(
     r"\b(?:condor|jobs?|dags?|starter|shadow|collector|idtokens?|slots?|flock\w*|universe|preempt\w*"
-    r"|workers?|pilots?|central manager|access point|accounting group|fair.?share"
+    r"|(?:the|an?|my|our|same|each|one|some|new) workers?|worker (?:node|machine|vm)s?|^workers"
+    r"|(?:start|rank|requirements|arguments) (?:expression|line)|lxbatch|lxplus"
+    r"|pilots?|central manager|access point|accounting group|fair.?share"
     r"|(?:submit|execute|compute|head|login) (?:node|machine|host|point)|(?:the|whole|our|my) pool"
     r"|(?:request|transfer|periodic|on_exit)_\w+|(?-i:CE|[A-Z][a-z]+Log|[A-Z]{3,}_[A-Z_]{3,}))\b",
     re.IGNORECASE,
@@ -50,7 +52,9 @@ def mentions_htcondor(paste: Paste) -> bool:
 def other_system(paste: Paste) -> str:
     """The name of the batch system that the paste is from, when that is not HTCondor."""
     other = _OTHER_SYSTEMS.search(paste.text, 0, _SAMPLE)
-    return str(other.lastgroup) if other and not mentions_htcondor(paste) else ""
+    if not other or "condor" in paste.text[:_SAMPLE].lower() or mentions_htcondor(paste):
+        return ""
+    return str(other.lastgroup)
 
 
 def asks_about_htcondor(question: str) -> bool:

@@ -29,6 +29,7 @@ def test_a_question_in_other_words_finds_its_entry(troubleshooter, question, rul
         "how do I cancel a print job",
         "how do I mount a volume in docker",
         "how do I disable IPv6",
+        "How many DataLoader workers should I use in PyTorch?",
     ],
 )
 def test_a_message_that_no_entry_is_about_gets_no_answer(troubleshooter, message):
