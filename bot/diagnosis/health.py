@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from bot.diagnosis.history import History, Standing
 from bot.diagnosis.sighting import Sighting
 from bot.parsers import events, starts
 from bot.parsers.events import EventType
 from bot.parsers.paste import Paste
-from bot.parsers.records import Event, JobRow, Line, LogEntry, Paragraph, Record, SlotRow
+from bot.parsers.records import Event, JobRow, Line, LogEntry, Paragraph, Prompt, Record, SlotRow
 from knowledge.log_lines import looks_like_error
 
 _TROUBLE = {2, 4, 7, 9, 10, 12, 18, 20, 21, 22, 24, 26}  # event numbers
@@ -31,17 +32,23 @@ _DOUBT = re.compile(
 )
 _BAD_EXIT = re.compile(r"EXITING WITH STATUS (?!(?:0|99|100|115)\b)")
 _SUCCESS = re.compile(
-    r"(?P<dag>\(condor_DAGMAN\)(?: pid \d+)? EXITING WITH STATUS 0|All jobs Completed)"
+    r"(?P<dag>\(condor_DAGMAN\)(?: pid \d+)? EXITING WITH STATUS 0|All jobs Completed"
+    r'|"client": ?"condor_dagman".{0,900}"(?:DagStatus|dag_status)": ?0\b)'
     r"|(?P<finished>terminated: exited with status 0|Process exited, pid=\d+, status=0"
     r"|Normal termination \(return value 0\))"
     r"|(?P<submitted>\d job\(s\) submitted to cluster)"
     r"|(?P<slots>Total Owner Claimed Unclaimed)"
     r'|(?P<command>Sent "[\w -]{1,40}" command|Job \d+\.\d+ (?:released|held|marked for removal)'
     r"|have been (?:released|held|marked for removal)|Set attribute \"|Last Priority Update: "
-    r"|\$CondorVersion: .{1,120} \$CondorPlatform: |Authorized: TRUE|Operation succeeded|MyType TargetType Name"
+    r"|\$CondorVersion: .{1,120} \$CondorPlatform: |Authorized: TRUE"
+    r"|Operation succeeded|MyType TargetType Name"
     r"| 0 jobs; 0 completed)"
     r"|(?P<running>\d: (?:Job is running|Request is being serviced))"
 )
+_TOOL = re.compile(r"[$#%>] (?:sudo )?(?:condor_(?!config_val|q |history )\w+|htcondor)\b")
+_BARE_VALUES = re.compile(
+    r" -(?:af|auto|l\b|long|json|xml|f\b|format)|\|"
+)  # these can be the fault
 _BY_JOB_STATUS = {1: "waiting", 2: "running", 4: "completed"}
 _BY_LETTER = {"I": "waiting", "R": "running", "<": "running", ">": "running", "C": "completed"}
 # The most telling first.
@@ -121,6 +128,10 @@ def _signs(paste: Paste) -> Iterator[tuple[str, Record, list[Line]]]:
         if name := _BY_JOB_STATUS.get(ad.number("JobStatus") or 0):
             status = ad.attributes["jobstatus"]
             yield "finished" if ad.number("ExitCode") == 0 else name, status, status.lines
+    for prompt, output in pairwise(paste.records):
+        ran_tool = isinstance(prompt, Prompt) and _TOOL.search(prompt.text)
+        if ran_tool and isinstance(output, Paragraph) and not _BARE_VALUES.search(prompt.text):
+            yield "command", output, output.lines[:2]
     entries = list(paste.of_type(LogEntry))
     native = len(entries) >= _ENOUGH_LOG_LINES and starts.NATIVE.match(entries[0].lines[0].text)
     if entries and (native or entries[-1].daemon):

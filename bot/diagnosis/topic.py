@@ -8,14 +8,16 @@ from bot.parsers.records import Event, JobRow, Record
 _SAMPLE = 20_000
 _HTCONDOR = re.compile(
     r"htcondor|\bcondor(?:_|-|\.| (?:job|pool|cluster))|_condor|schedd|\bstartd|classad|dagman"
-    r"|\bslot\d|negotiator|\b(?:our|the) CE\b|glidein|submit file|hold ?reason|cedar:|secman:|ospool|\bosg\b"
+    r"|\bslot\d|negotiator|\b(?:our|the) CE\b|glidein|submit file"
+    r"|hold ?reason|cedar:|secman:|ospool|\bosg\b"
     r"|grid_?resource|blah_job|blahp|gahp|gridmanager",
     re.IGNORECASE,
 )
 _OTHER_SYSTEMS = re.compile(
     r"(?P<Slurm>slurm|\bsbatch\b|\bsrun\b|\bsqueue\b|\bsalloc\b)"
     r"|(?P<Kubernetes>kubectl|kubernetes|kubelet|oomkilled|crashloopbackoff|imagepullbackoff)"
-    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b|grid engine)|(?P<LSF>\bbsub\b|\bbjobs\b|\blsf\b|term_(?:mem|run)limit)"
+    r"|(?P<PBS>\bqsub\b|\bpbs\b|\bqstat\b|grid engine)"
+    r"|(?P<LSF>\bbsub\b|\bbjobs\b|\blsf\b|term_(?:mem|run)limit)"
     r"|(?P<CI>gitlab[ -](?:ci|runner)|github actions|jenkins)",
     re.IGNORECASE,
 )
@@ -36,7 +38,7 @@ _OTHER_JOBS = re.compile(
 )
 _COMPLAINT = re.compile(
     r"stuck|hang|never |(?:not|n't) (?:start|run|work|finish|match)|\bidle\b|no output|disappear"
-    r"|forever|too slow",
+    r"|forever|too slow|vanish|no jobs? |nothing (?:runs|starts|happens)|\bbroke|kicked|\bdies\b",
     re.IGNORECASE,
 )
 

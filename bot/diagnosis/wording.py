@@ -14,10 +14,12 @@ from bot.diagnosis.sighting import Sighting
 from bot.diagnosis.site import Site
 from bot.parsers.paste import Paste
 from bot.parsers.records import Event, Line, Paragraph
+from knowledge.codes import Code
 from knowledge.problems import Harmless, Rule, Step
 from knowledge.problems.placeholders import fill
 
 MAX_FINDING_LENGTH = 1200
+_SELF_EVIDENT = (2, 13)  # missing and denied, which every family rule has steps for
 _MAX_EVIDENCE_LINES = 4
 _LONGEST_EVIDENCE = 2000
 _RELEASE_STEPS = {
@@ -50,6 +52,8 @@ class Writer:
         rule, sighting = candidate.rule, candidate.best
         values, notes = self._values(rule, sighting)
         title, steps = rule.title, self._steps(rule, values.get("job", ""))
+        if (errno := _errno(rule, sighting)) and errno.value not in _SELF_EVIDENT and errno.fix:
+            steps.insert(1, errno.fix)  # a rule for the whole family cannot know this
         is_history = candidate.standing is Standing.RESOLVED and not isinstance(rule, Harmless)
         if is_history:
             title, steps, notes = f"Earlier, and since put right: {title}", [], []
@@ -77,8 +81,10 @@ class Writer:
         """The placeholders' values, and notes on the site's limits."""
         values = {"job": sighting.job or only_job(self.paste), "daemon": sighting.record.daemon}
         wanted, notes = " ".join(rule.texts), []
-        if "{reason" in wanted:
-            values["reason"] = _errno_in_words(sighting.record.text)
+        if errno := _errno(rule, sighting):
+            values["reason"] = (
+                f"{errno.summary[0].lower()}{errno.summary[1:]} (errno {errno.value})"
+            )
         captured = dict(sighting.values)
         if "path" in captured:
             if rule.who == "user":  # who knows the file by its own name; the sandbox is gone
@@ -128,9 +134,11 @@ def only_job(paste: Paste) -> str:
     return jobs.pop() if len(jobs) == 1 else ""
 
 
-def _errno_in_words(text: str) -> str:
-    errno = next((code for code in decode_codes([text]) if code.table == "errno"), None)
-    return f"{errno.summary[0].lower()}{errno.summary[1:]} (errno {errno.value})" if errno else ""
+def _errno(rule: Rule, sighting: Sighting) -> Code | None:
+    """The system's reason, for a rule that asks for it."""
+    if not any("{reason" in text for text in rule.texts) or "reason" in sighting.values:
+        return None
+    return next((c for c in decode_codes([sighting.record.text]) if c.table == "errno"), None)
 
 
 def _fit(texts: list[str], notes: list[str], values: dict[str, str]) -> list[str]:

@@ -1,5 +1,6 @@
 import pytest
 
+from knowledge.codes import find_code
 from tests.samples import MISSING_INPUT, OVER_MEMORY, STARTED, event, exited, held, hold_row, sample
 
 MISSING = MISSING_INPUT.format(path="/home/alice/in.dat")
@@ -146,3 +147,10 @@ def test_counts_from_uniq_order_the_causes(diagnose):
         "transfer-input-missing",
         "hold-memory-exceeded",
     ]
+
+
+def test_a_family_rule_gets_the_fix_for_its_errno(diagnose):
+    answer = diagnose(
+        "03/02/26 10:00:00 failed to open log /var/spool/condor/job_queue.log, errno = 116"
+    )
+    assert find_code("errno", 116).fix in answer.findings[0].steps

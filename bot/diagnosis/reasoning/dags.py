@@ -10,7 +10,8 @@ from knowledge.codes import find_code
 
 _FAILED = re.compile(
     r"(?:Node (?P<node>\S{1,200}) job|Error: Job)(?: proc \(\S{1,40}\))? "
-    r"(?:failed with|exited with|died on) (?!status 0)(?P<kind>status|signal) (?P<number>-?\d{1,10})"
+    r"(?:failed with|exited with|died on) (?!status 0)"
+    r"(?P<kind>status|signal) (?P<number>-?\d{1,10})"
 )
 _NODE_NAME = re.compile(r"Node Name: (\S{1,200})")
 _RECOVERED = re.compile(
