@@ -73,7 +73,7 @@ class Diagnoser:
         asides = [each for each in candidates if not each.is_problem][:_MOST_ASIDES]
         if problems:
             return _answered(writer, problems, asides)
-        calm = not (error or leads or topic.complains(paste.question))
+        calm = not (error or leads or topic.complains(paste))
         if calm and (signs := self._signs_of_health(paste, asides)):
             return Answer("healthy", tuple(map(writer.finding, signs)))
         reply = Reply() if error or leads else self._reply_to(paste.question)

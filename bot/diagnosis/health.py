@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from bot.diagnosis.history import History, Standing
 from bot.diagnosis.sighting import Sighting
@@ -65,6 +65,8 @@ _SIGNS = (
 )
 _ENOUGH_LOG_LINES = 3
 
+_Sign = tuple[str, Record, list[Line]]
+
 
 def unexplained_lines(
     paste: Paste, sightings: Iterable[Sighting], history: History
@@ -106,12 +108,13 @@ def _open_lines(record: Record, explained: set[Line]) -> list[tuple[Line, str]]:
 
 def sign_of_health(paste: Paste) -> Sighting | None:
     """What shows that the paste was understood, as a sighting of one of the `healthy-` rules."""
-    signs = {name: (record, lines) for name, record, lines in _signs(paste)}
+    found = chain(_signs_in_output(paste), _signs_of_jobs(paste))
+    signs = {name: (record, lines) for name, record, lines in found}
     name = next((name for name in _SIGNS if name in signs), None)
     return Sighting(f"healthy-{name}", *signs[name]) if name else None
 
 
-def _signs(paste: Paste) -> Iterator[tuple[str, Record, list[Line]]]:
+def _signs_of_jobs(paste: Paste) -> Iterator[_Sign]:
     for record in paste.records:
         if isinstance(record, JobRow) and record.status in _BY_LETTER:
             yield _BY_LETTER[record.status], record, record.lines[:1]
@@ -128,6 +131,9 @@ def _signs(paste: Paste) -> Iterator[tuple[str, Record, list[Line]]]:
         if name := _BY_JOB_STATUS.get(ad.number("JobStatus") or 0):
             status = ad.attributes["jobstatus"]
             yield "finished" if ad.number("ExitCode") == 0 else name, status, status.lines
+
+
+def _signs_in_output(paste: Paste) -> Iterator[_Sign]:
     for prompt, output in pairwise(paste.records):
         ran_tool = isinstance(prompt, Prompt) and _TOOL.search(prompt.text)
         if ran_tool and isinstance(output, Paragraph) and not _BARE_VALUES.search(prompt.text):

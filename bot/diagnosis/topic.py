@@ -3,9 +3,10 @@
 import re
 
 from bot.parsers.paste import Paste
-from bot.parsers.records import Event, JobRow, Record
+from bot.parsers.records import Event, JobRow, Paragraph, Record
 
 _SAMPLE = 20_000
+_LONGEST_REMARK = 200
 _HTCONDOR = re.compile(
     r"htcondor|\bcondor(?:_|-|\.| (?:job|pool|cluster))|_condor|schedd|\bstartd|classad|dagman"
     r"|\bslot\d|negotiator|\b(?:our|the) CE\b|glidein|submit file"
@@ -36,8 +37,9 @@ _OTHER_JOBS = re.compile(
     r"|\bjob (?:interview|offer|opening|application|market)",
     re.IGNORECASE,
 )
+_TABLE = re.compile(r" jobs; |RUN IDLE")
 _COMPLAINT = re.compile(
-    r"stuck|hang|never |(?:not|n't) (?:start|run|work|finish|match)|\bidle\b|no output|disappear"
+    r"stuck|\bhang|never |(?:not|n't) (?:start|run|work|finish|match)|\bidle\b|no output|disappear"
     r"|forever|too slow|vanish|no jobs? |nothing (?:runs|starts|happens)|\bbroke|kicked|\bdies\b",
     re.IGNORECASE,
 )
@@ -66,6 +68,9 @@ def asks_about_htcondor(question: str) -> bool:
     return bool(_TRADE_WORDS.search(start)) and not _OTHER_JOBS.search(start)
 
 
-def complains(question: str) -> bool:
+def complains(paste: Paste) -> bool:
     """A paste that shows no error does not answer someone who says that something is wrong."""
-    return bool(_COMPLAINT.search(question))
+    # A remark before a log need not sound personal: "node vanishes after every reboot".
+    opening = [record.text for record in paste.records[:1] if isinstance(record, Paragraph)]
+    remarks = [text for text in opening if len(text) < _LONGEST_REMARK and not _TABLE.search(text)]
+    return bool(_COMPLAINT.search(" ".join([paste.question, *remarks])))

@@ -19,7 +19,7 @@ from knowledge.problems import Harmless, Rule, Step
 from knowledge.problems.placeholders import fill
 
 MAX_FINDING_LENGTH = 1200
-_SELF_EVIDENT = (2, 13)  # missing and denied, which every family rule has steps for
+_MACHINE_FAULTS = ("EIO", "ENOMEM", "EMFILE", "EFBIG", "ENOSPC", "EROFS", "ESTALE", "EDQUOT")
 _MAX_EVIDENCE_LINES = 4
 _LONGEST_EVIDENCE = 2000
 _RELEASE_STEPS = {
@@ -52,8 +52,8 @@ class Writer:
         rule, sighting = candidate.rule, candidate.best
         values, notes = self._values(rule, sighting)
         title, steps = rule.title, self._steps(rule, values.get("job", ""))
-        if (errno := _errno(rule, sighting)) and errno.value not in _SELF_EVIDENT and errno.fix:
-            steps.insert(1, errno.fix)  # a rule for the whole family cannot know this
+        if (errno := _errno(sighting)) and _is_news_to(rule, errno):
+            steps.insert(1, f"The system said: {errno.summary.lower()}. {errno.fix}")
         is_history = candidate.standing is Standing.RESOLVED and not isinstance(rule, Harmless)
         if is_history:
             title, steps, notes = f"Earlier, and since put right: {title}", [], []
@@ -81,7 +81,7 @@ class Writer:
         """The placeholders' values, and notes on the site's limits."""
         values = {"job": sighting.job or only_job(self.paste), "daemon": sighting.record.daemon}
         wanted, notes = " ".join(rule.texts), []
-        if errno := _errno(rule, sighting):
+        if "{reason" in wanted and (errno := _errno(sighting)):
             values["reason"] = (
                 f"{errno.summary[0].lower()}{errno.summary[1:]} (errno {errno.value})"
             )
@@ -134,11 +134,16 @@ def only_job(paste: Paste) -> str:
     return jobs.pop() if len(jobs) == 1 else ""
 
 
-def _errno(rule: Rule, sighting: Sighting) -> Code | None:
-    """The system's reason, for a rule that asks for it."""
-    if not any("{reason" in text for text in rule.texts) or "reason" in sighting.values:
-        return None
+def _errno(sighting: Sighting) -> Code | None:
     return next((c for c in decode_codes([sighting.record.text]) if c.table == "errno"), None)
+
+
+def _is_news_to(rule: Rule, errno: Code) -> bool:
+    """A rule for a whole family of failures does not know what to do about this one."""
+    if errno.name not in _MACHINE_FAULTS or not (rule.match and rule.steps):
+        return False
+    known = " ".join(rule.match + rule.requires).lower()
+    return str(errno.value) not in known and errno.summary.lower()[:10] not in known
 
 
 def _fit(texts: list[str], notes: list[str], values: dict[str, str]) -> list[str]:

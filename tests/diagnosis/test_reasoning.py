@@ -151,6 +151,6 @@ def test_counts_from_uniq_order_the_causes(diagnose):
 
 def test_a_family_rule_gets_the_fix_for_its_errno(diagnose):
     answer = diagnose(
-        "03/02/26 10:00:00 failed to open log /var/spool/condor/job_queue.log, errno = 116"
+        "03/02/26 10:00:00 failed to open log /var/spool/condor/job_queue.log, errno = 24"
     )
-    assert find_code("errno", 116).fix in answer.findings[0].steps
+    assert find_code("errno", 24).fix in answer.findings[0].steps[1]
