@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 
 from bot.diagnosis.history import History, Standing
 from bot.diagnosis.sighting import Sighting
+from bot.diagnosis.topic import seeks_reassurance
 from bot.parsers import events, starts
 from bot.parsers.events import EventType
 from bot.parsers.paste import Paste
@@ -111,6 +112,9 @@ def sign_of_health(paste: Paste) -> Sighting | None:
     found = chain(_signs_in_output(paste), _signs_of_jobs(paste))
     signs = {name: (record, lines) for name, record, lines in found}
     name = next((name for name in _SIGNS if name in signs), None)
+    # That a command merely ran is no answer to someone who has told a story beside it.
+    if name == "command" and not seeks_reassurance(paste):
+        return None
     return Sighting(f"healthy-{name}", *signs[name]) if name else None
 
 

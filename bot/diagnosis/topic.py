@@ -37,6 +37,7 @@ _OTHER_JOBS = re.compile(
     r"|\bjob (?:interview|offer|opening|application|market)",
     re.IGNORECASE,
 )
+_IS_ALL_WELL = re.compile(r"(?i)\b(?:ok|okay|normal|right|fine|good|expected|work|worry|wrong)")
 _TABLE = re.compile(r" jobs; |RUN IDLE")
 _COMPLAINT = re.compile(
     r"stuck|\bhang|never |(?:not|n't) (?:start|run|work|finish|match)|\bidle\b|no output|disappear"
@@ -74,3 +75,8 @@ def complains(paste: Paste) -> bool:
     opening = [record.text for record in paste.records[:1] if isinstance(record, Paragraph)]
     remarks = [text for text in opening if len(text) < _LONGEST_REMARK and not _TABLE.search(text)]
     return bool(_COMPLAINT.search(" ".join([paste.question, *remarks])))
+
+
+def seeks_reassurance(paste: Paste) -> bool:
+    """Whether the asker says nothing, or only asks if all is well."""
+    return not paste.question or bool(_IS_ALL_WELL.search(paste.question))

@@ -62,3 +62,13 @@ def test_another_systems_error_is_declined(diagnose, text, system):
     answer = diagnose(text)
     assert answer.verdict == "unknown"
     assert system in answer.summary
+
+
+@pytest.mark.parametrize(
+    ("remark", "verdict"), [("is this ok?", "healthy"), ("only one of my jobs runs", "unknown")]
+)
+def test_plain_output_reassures_only_those_who_ask_for_that(diagnose, remark, verdict):
+    assert (
+        diagnose(f"{remark}\n$ condor_userprio\nLast Priority Update: 12/25 13:23").verdict
+        == verdict
+    )
