@@ -50,6 +50,6 @@ def _setting(name: str, field: FieldInfo) -> str:
 
 
 def render() -> str:
-    commands = _commands(main, click.Context(main, info_name="condorbot"))
+    commands = _commands(main, click.Context(main, info_name="condorbot", **main.context_settings))
     settings = (_setting(name, field) for name, field in SlackSettings.model_fields.items())
     return "\n".join([_INTRODUCTION, *commands, _SETTINGS, *settings]) + "\n"

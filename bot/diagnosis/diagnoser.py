@@ -35,6 +35,7 @@ class Diagnoser:
     def __init__(
         self, catalogue: Catalogue, site: Site, similar_rules: SimilarRules | None = None
     ) -> None:
+        self._catalogue = catalogue
         self._rules = catalogue.rules
         self._site = site
         self._similar_rules = similar_rules
@@ -99,7 +100,7 @@ class Diagnoser:
     def _reply_to(self, question: str) -> Reply:
         if not (question and self._similar_rules):
             return Reply()
-        return reply_to(question, self._similar_rules, self._rules)
+        return reply_to(question, self._similar_rules, self._catalogue)
 
 
 def _asked_for(rule: Rule, paste: Paste, *, is_sure: bool) -> Candidate:

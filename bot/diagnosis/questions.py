@@ -1,12 +1,12 @@
 """Finds the catalogue entry for a question in plain words, or none."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.diagnosis.topic import asks_about_htcondor
 from index.query import Hit, RuleMatch
 from knowledge.bundled import rule_document
-from knowledge.problems import Rule
+from knowledge.problems import Catalogue, Rule
 
 SimilarRules = Callable[[str], Sequence[RuleMatch]]
 
@@ -23,12 +23,12 @@ class Reply:
     near: tuple[Hit, ...] = ()  # shown beside an `unknown`
 
 
-def reply_to(question: str, similar_rules: SimilarRules, rules: Mapping[str, Rule]) -> Reply:
-    if not asks_about_htcondor(question):
-        return Reply()
+def reply_to(question: str, similar_rules: SimilarRules, catalogue: Catalogue) -> Reply:
+    rules = catalogue.rules
     # The index can be a rebuild behind the rules.
     matches = [match for match in similar_rules(question) if match.id in rules]
-    if not matches:
+    # A site's own entries may be about anything.
+    if not (matches and (asks_about_htcondor(question) or matches[0].id in catalogue.site_ids)):
         return Reply()
     best, runner_up = matches[0], matches[:2][-1]
     merit = best.relevance + (best.relevance - runner_up.relevance)

@@ -37,8 +37,8 @@ def test_a_message_that_no_entry_is_about_gets_no_answer(troubleshooter, message
 
 
 def test_an_unsure_question_is_shown_the_nearest_entries():
-    rules = load_catalogue().rules
+    catalogue = load_catalogue()
     matches = [RuleMatch("howto-nat", 0.5, 0.2, 0.9), RuleMatch("howto-fill-order", 0.5, 0.1, 0.8)]
-    reply = reply_to("why is my job like this?", lambda _: matches, rules)
+    reply = reply_to("why is my job like this?", lambda _: matches, catalogue)
     assert reply.rule is None
-    assert [hit.title for hit in reply.near] == [rules["howto-nat"].title]
+    assert [hit.title for hit in reply.near] == [catalogue.rules["howto-nat"].title]
