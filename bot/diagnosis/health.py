@@ -28,8 +28,7 @@ _DOUBT = re.compile(
     r"|wrong|unknown [a-z]|mismatch|deprecated|no longer (?:supported|valid)|limit reached"
     r"|reached max|not (?:able|ready|reachable|available|accept|match|recogni[sz]ed|writ|read)"
     r"|n't (?:match|get|know|recogni[sz]e)|no (?:valid|route|usable|available|response|reply)"
-    r"|timeout (?:reading|writing|waiting|while)|backing off|backoff|^restarting /",
-    re.IGNORECASE,
+    r"|timeout (?:reading|writing|waiting|while)|backing off|backoff|^restarting /"
 )
 _BAD_EXIT = re.compile(r"EXITING WITH STATUS (?!(?:0|99|100|115)\b)")
 _SUCCESS = re.compile(
@@ -90,7 +89,7 @@ def unexplained_lines(
 def _is_alarming(text: str, *, in_log: bool) -> bool:
     if _BAD_EXIT.search(text):
         return True
-    worrying = looks_like_error(text) or (in_log and bool(_DOUBT.search(text)))
+    worrying = looks_like_error(text) or (in_log and bool(_DOUBT.search(text.lower())))
     return worrying and not _FURNITURE.search(text)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from bot.parsers.paste import Paste
+from bot.parsers.prose import is_personal
 from bot.parsers.records import Event, JobRow, Paragraph, Record
 
 _SAMPLE = 20_000
@@ -79,4 +80,4 @@ def complains(paste: Paste) -> bool:
 
 def seeks_reassurance(paste: Paste) -> bool:
     """Whether the asker says nothing, or only asks if all is well."""
-    return not paste.question or bool(_IS_ALL_WELL.search(paste.question))
+    return not is_personal(paste.question) or bool(_IS_ALL_WELL.search(paste.question))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from bot.parsers import starts
 from bot.parsers.records import Line
+from bot.parsers.thinning import thin
 
 _ANSI = re.compile(r"(?:\x1b|\\x1b|\\033|\\u001b|\^\[|␛)\[[0-9;?]{0,20}[A-Za-z]")
 _LOOK_ALIKES = re.compile(
@@ -48,7 +49,7 @@ def clean_characters(text: str) -> str:
 
 
 def clean_lines(text: str) -> list[Line]:
-    lines = [Line(number, _unquote(line)) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [Line(number, _unquote(line)) for number, line in thin(text.split("\n"))]
     lines = _join_hard_wraps(_dedent(_without_tool_prefix(lines)))
     return list(_restore_line_breaks(_expand_escapes(map(_without_markdown, lines))))
 

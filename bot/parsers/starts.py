@@ -47,7 +47,7 @@ _ANY_INSIDE = re2.compile(
     r"|\sslot\d\S*@\S+ +[A-Z]{3,} +[A-Z]\w+ +[A-Z][a-z]+ "
     r"|Caught signal \d+: |-- (?:Schedd|Submitter): |Total for [\w ]{1,40}: |\s\.\.\. \d{3} \("
 )
-_HINT = re.compile(r":\d\d|[$#] |==> |Caught s|-- S|Total for")
+_HINT = re.compile(r"[ +]\d\d:\d\d|[$#] |==> |Caught s|-- S|Total for")
 _ATTRIBUTE_INSIDE = re2.compile(r'"(?:[^"\\]|\\.)*"|\[[^\]]*\]|\s[A-Z][a-z][A-Za-z\d]+ = ')
 
 
