@@ -31,6 +31,7 @@ from tests.slack.loopback.slack import LoopbackSlack
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "examples" / "held-job.txt"
+QUESTION = "why is my job held? the input is there"  # without words, no model would be loaded
 ROUTINE_LOG = ROOT / "tests" / "data" / "headers" / "StartLog"
 FATAL_LINE = "12/25/26 10:45:30 The SCHEDD (pid 1771) died due to signal 25\n"
 CONDORBOT = str(Path(sys.executable).with_name("condorbot"))
@@ -63,13 +64,13 @@ def show(work: str, ours: float, baseline: float, goal: float) -> None:
 def compare_cold_starts(model: str) -> float:
     """Returns how long the plain pipeline takes to start."""
     plain, start = cold(sys.executable, "-m", "benchmarks.plain", model, EXAMPLE.read_text())
-    show("cold ask", cold(CONDORBOT, "ask", str(EXAMPLE))[0], plain, 0.2)
+    show("cold ask", cold(CONDORBOT, "ask", QUESTION, str(EXAMPLE))[0], plain, 0.2)
     show("cold code", cold(CONDORBOT, "code", "107")[0], plain, 0.03)
     return float(start)
 
 
 def big_log(megabytes: int) -> str:
-    """Real lines, with new numbers in every copy so that no cache can skip them."""
+    """Real lines, with a new number in every copy, as times and ids change in a real log."""
     routine = ROUTINE_LOG.read_text()
     copies = [
         re.sub(r"(?m)$(?<=\S)", f" [{number}]", routine)

@@ -1,5 +1,7 @@
 """`condorbot ask`."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -11,6 +13,7 @@ from bot.cli.options import each_option, json_option, print_json
 from bot.parsers.reading import MAX_PASTE_BYTES, read_paste
 from knowledge.errors import BadInputError
 
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _FILE_NAME = re.compile(r"\S*(?:/\S*|\.(?:log|out|err|txt|gz|sub|json|xml)|Log(?:\.\S+)?)")
 
 
@@ -32,6 +35,10 @@ def command(inputs: tuple[str, ...], as_json: bool, each: bool) -> None:
     texts = [_read(source) for source in inputs or ("-",)]
     if not each:
         texts = ["\n".join(text.removesuffix("\n") + "\n" for text in texts)]
+
+    # Starting up and parsing make many objects that all stay, so collecting is wasted work.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
 
     # Imported only now, so that --help and bad input do not wait for them.
     from rich.console import Console

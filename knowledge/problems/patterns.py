@@ -1,10 +1,13 @@
 """Compiles rules' patterns. RE2 takes linear time, whoever wrote the pattern."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import re2
+
+_BOUNDED_GAP = re.compile(r"(?<!\\)\{(\d),\d\d+\}")
 
 
 def _options() -> Any:
@@ -31,11 +34,17 @@ class PatternSet:
         self._patterns = list(dict.fromkeys(patterns))
         self._filter = re2.Filter()
         options = _options()
-        for pattern in self._patterns:
-            self._filter.Add(pattern, options)
+        # Bounded gaps are slow to compile, so the filter has open ones and its matches are checked.
+        self._loose = [_BOUNDED_GAP.sub(r"{\1,}", pattern) for pattern in self._patterns]
+        for loose in self._loose:
+            self._filter.Add(loose, options)
         if self._patterns:
             self._filter.Compile()
 
     def matching(self, text: str) -> list[str]:
         found = self._filter.Match(text) if self._patterns else None
-        return [self._patterns[index] for index in found or ()]
+        return [self._patterns[index] for index in found or () if self._confirms(index, text)]
+
+    def _confirms(self, index: int, text: str) -> bool:
+        pattern = self._patterns[index]
+        return pattern == self._loose[index] or bool(compile_pattern(pattern).search(text))
