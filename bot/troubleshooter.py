@@ -1,5 +1,6 @@
 """The one function that answers a paste, for Slack, the terminal and Python alike."""
 
+import gc
 import logging
 from dataclasses import replace
 
@@ -69,6 +70,7 @@ class Troubleshooter:
     def warm_up(self) -> None:
         """Load the model and the tables now, so that the first asker does not wait for them."""
         self.answer("Why is my job held? Code 13 Subcode 2")
+        gc.freeze()  # or every collection would walk all that was loaded
 
 
 def _deciding_lines(answer: Answer) -> tuple[Evidence, ...]:

@@ -6,7 +6,7 @@ from functools import cache
 
 from bot.diagnosis.sighting import Sighting
 from bot.parsers.records import Attribute, Record
-from knowledge.problems import Rule
+from knowledge.problems import Harmless, Rule
 from knowledge.problems.patterns import PatternSet, compile_pattern
 
 # These attributes say what would happen to a job, not what did.
@@ -46,6 +46,10 @@ def _is_policy(record: Record) -> bool:
     return isinstance(record, Attribute) and record.name.startswith(_POLICY_ATTRIBUTES)
 
 
+def _has_values(rule: Rule, pattern: str) -> bool:
+    return "(?P<" in pattern or bool(rule.captures or rule.requires)
+
+
 def _is_excepted(rule: Rule, patterns_on_record: list[str]) -> bool:
     return any(pattern in patterns_on_record for pattern in rule.unless)
 
@@ -64,6 +68,9 @@ class _Search:
         )
 
     def sighting(self, rule: Rule, pattern: str, record: Record) -> Sighting:
+        # Harmless lines come by the thousand, and mostly hold nothing to find.
+        if isinstance(rule, Harmless) and len(record.lines) == 1 and not _has_values(rule, pattern):
+            return Sighting(rule.id, record, record.lines)
         (start, end), groups = self._find(pattern, record.text) or ((0, 0), {})
         values: dict[str, str] = {}
         for extra in reversed(rule.captures + rule.requires):

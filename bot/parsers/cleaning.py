@@ -49,7 +49,7 @@ def clean_characters(text: str) -> str:
 
 
 def clean_lines(text: str) -> list[Line]:
-    lines = [Line(number, _unquote(line)) for number, line in thin(text.split("\n"))]
+    lines = [Line(number, _unquote(line)) for number, line in thin(text)]
     lines = _join_hard_wraps(_dedent(_without_tool_prefix(lines)))
     return list(_restore_line_breaks(_expand_escapes(map(_without_markdown, lines))))
 

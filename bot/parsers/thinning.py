@@ -9,7 +9,7 @@ from knowledge.log_lines import HEADER, looks_like_error
 
 _LONG_LOG = 5_000  # lines
 _KEPT_AT_EACH_END = 20
-_WITHOUT_NUMBERS = str.maketrans("", "", "0123456789abcdef")
+_DIGITS = b"0123456789abcdef"
 # Where a line's numbers can change its meaning, or its copies are worth counting.
 _TELLING = re.compile(
     r"status|signal|exit|code|reason|evict|preempt|hold|held|terminat|complet|start(?:s|ing up)"
@@ -17,11 +17,12 @@ _TELLING = re.compile(
 )
 
 
-def thin(lines: list[str]) -> list[Line]:
+def thin(text: str) -> list[Line]:
     """Number the lines. Of log lines that differ only in numbers, the first and last few stay."""
+    lines = text.split("\n")
     if len(lines) < _LONG_LOG:
-        return [Line(number, text) for number, text in enumerate(lines, 1)]
-    shapes = [text.translate(_WITHOUT_NUMBERS) for text in lines]
+        return [Line(number, line) for number, line in enumerate(lines, 1)]
+    shapes = text.encode(errors="replace").translate(None, _DIGITS).split(b"\n")
     examples, totals = dict(zip(shapes, lines, strict=True)), Counter(shapes)
     has_header = cache(lambda shape: bool(HEADER.match(examples[shape])))
     routine = {
