@@ -6,6 +6,7 @@ HOME is a CONDORBOT_HOME with an index, such as one that benchmarks.padding has 
 Memory is read from /proc, so it needs Linux.
 """
 
+import compileall
 import os
 import re
 import subprocess
@@ -63,6 +64,8 @@ def show(work: str, ours: float, baseline: float, goal: float) -> None:
 
 def compare_cold_starts(model: str) -> float:
     """Returns how long the plain pipeline takes to start."""
+    for package in ("bot", "index", "knowledge"):  # as pip does when it installs them
+        compileall.compile_dir(ROOT / package, quiet=1)
     plain, start = cold(sys.executable, "-m", "benchmarks.plain", model, EXAMPLE.read_text())
     show("cold ask", cold(CONDORBOT, "ask", QUESTION, str(EXAMPLE))[0], plain, 0.2)
     show("cold code", cold(CONDORBOT, "code", "107")[0], plain, 0.03)

@@ -8,13 +8,14 @@ the fields of a `Code`; a plain key at the top of a file applies to all of its c
     macos, windows  the number there, where that platform has the code; `value` is Linux's
 """
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from knowledge.codes.code import Code
 from knowledge.codes.table import TABLES
@@ -31,7 +32,7 @@ class Contents:
 
 def _rows(table: str) -> Iterator[tuple[str, dict[str, Any]]]:
     for path in sorted(FOLDER.glob(f"{table}.*toml")):
-        entries = tomllib.loads(path.read_text(encoding="utf-8"))
+        entries = tomli.loads(path.read_text(encoding="utf-8"))
         shared = {key: entry for key, entry in entries.items() if not isinstance(entry, dict)}
         for name, entry in entries.items():
             if name not in shared:
