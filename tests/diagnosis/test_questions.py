@@ -42,3 +42,13 @@ def test_an_unsure_question_is_shown_the_nearest_entries():
     reply = reply_to("why is my job like this?", lambda _: matches, catalogue)
     assert reply.rule is None
     assert [hit.title for hit in reply.near] == [catalogue.rules["howto-nat"].title]
+
+
+def test_the_point_of_a_long_message_can_come_last(troubleshooter):
+    background = (
+        "We are a small chemistry group and have run this cluster for some years now. " * 12
+    )
+    answer = troubleshooter.answer(
+        background + "\nMy DAG died halfway. Must I rerun all of its nodes, or can the DAG resume?"
+    )
+    assert "howto-dag-rescue" in [finding.id for finding in answer.findings]
