@@ -28,6 +28,7 @@ _TRADE_WORDS = re.compile(
     r"\b(?:condor|jobs?|dags?|starter|shadow|collector|idtokens?|slots?|flock\w*|universe|preempt\w*"
     r"|(?:the|an?|my|our|same|each|one|some|new) workers?|worker (?:node|machine|vm)s?|^workers"
     r"|(?:start|rank|requirements|arguments) (?:expression|line)|lxbatch|lxplus"
+    r"|(?:request\w*|ask for) (?:\w+ ){0,2}(?:gpus?|memory|ram|cores|cpus|disk)|(?:re)?submit\w*"
     r"|pilots?|central manager|access point|accounting group|fair.?share"
     r"|(?:submit|execute|compute|head|login) (?:node|machine|host|point)|(?:the|whole|our|my) pool"
     r"|(?:request|transfer|periodic|on_exit)_\w+|(?-i:CE|[A-Z][a-z]+Log|[A-Z]{3,}_[A-Z_]{3,}))\b",

@@ -17,7 +17,8 @@ def remarks(finding: Finding) -> str:
     """Who must act, and any doubt."""
     unproven = finding.confidence == "possible"
     doubt = "This is a possible answer, not a proven one." if unproven else ""
-    return " ".join(filter(None, (_WHO[finding.who], doubt)))
+    is_plain_question = finding.who == "user" and not finding.evidence  # nothing to fix
+    return " ".join(filter(None, ("" if is_plain_question else _WHO[finding.who], doubt)))
 
 
 def notable_codes(answer: Answer) -> list[Code]:

@@ -12,6 +12,7 @@ from knowledge.problems import load_catalogue
         ("How do I make the startd log more verbose?", "howto-debug-level"),
         ("can failed jobs be tried again automatically", "howto-retry-failed"),
         ("Why do jobs all land on the same machine rather than being spread?", "howto-fill-order"),
+        ("how do I request a GPU?", "howto-request-gpu"),
         ("workers sit behind NAT, what do I configure?", "howto-nat"),
     ],
 )
