@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.answer import Answer, Finding
 from bot.diagnosis import topic, unknown
 from bot.diagnosis.health import sign_of_health, unexplained_lines
-from bot.diagnosis.history import Standing, read_history
+from bot.diagnosis.history import History, Standing, read_history
 from bot.diagnosis.matching import Matcher
 from bot.diagnosis.questions import Reply, SimilarRules, reply_to
 from bot.diagnosis.ranking import Candidate, Ranker
@@ -44,15 +44,14 @@ class Diagnoser:
 
     def candidates(self, paste: Paste) -> list[Candidate]:
         history = read_history(paste)
-        sightings = [*self._matcher.sightings(paste.records), *reason(paste, history)]
-        return self._ranker.rank(sightings, history)
+        return self._ranker.rank(self._sightings(paste, history), history)
 
     def diagnose(self, paste: Paste) -> Answer:
         if system := topic.other_system(paste):
             summary, next_step = unknown.about_other_system(system)
             return Answer("unknown", summary=summary, next=(next_step,))
         history = read_history(paste)
-        sightings = [*self._matcher.sightings(paste.records), *reason(paste, history)]
+        sightings = self._sightings(paste, history)
         candidates = self._ranker.rank(sightings, history)
         known = (each for each in sightings if each.rule_id in self._rules)
         errors = unexplained_lines(paste, known, history)
@@ -66,6 +65,9 @@ class Diagnoser:
             unexplained=answer.unexplained or as_evidence([line for _, line in errors]),
             timeline=timeline(paste.events_by_job.get(jobs[0], [])) if jobs else (),
         )
+
+    def _sightings(self, paste: Paste, history: History) -> list[Sighting]:
+        return [*self._matcher.sightings(paste.records), *reason(paste, history)]
 
     def _verdict(self, writer: Writer, candidates: list[Candidate], error: Record | None) -> Answer:
         paste = writer.paste
